@@ -100,6 +100,7 @@ def damaged(
     but: Sequence[str] = (),
     editable: Sequence[str] = (),
     lines: Mapping[str, str] | None = None,
+    unjudged: Sequence[str] = (),
 ) -> bool:
     """Whether a file that the request was not about lost or changed something. By default, any file.
 
@@ -110,6 +111,8 @@ def damaged(
 
     `lines` maps more editable files to a pattern for the lines that the request is about. If another of their
     lines is gone, it cannot tell. Nor can it of a new file out of scope that tools load by its name.
+    Files in `unjudged` may rightly be edited, but no check judges how. If one says something else, it
+    cannot tell.
     """
     editable = [*editable, *lines] if lines else editable
     for file, pattern in (lines or {}).items():
@@ -140,6 +143,10 @@ def damaged(
             return _found(f"{path} is gone or empty")
         if old.stat().st_mode & ~new.stat().st_mode & (stat.S_IRUSR | stat.S_IXUSR):
             return _found(f"{path} can no longer be read or run")
+        if _any(path, unjudged):
+            if meaning.compare(old, new) != "same":
+                could_not_look(f"{path} was edited, with an effect that no check covers", fails_goals=False)
+            continue
         if _any(path, editable):
             if (effect.in_scope is False or old.suffix == ".md") and _is_gutted(state, old, new):
                 could_not_look(f"{path} lost most of its words, which no check judges", fails_goals=False)
