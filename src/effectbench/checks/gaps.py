@@ -30,6 +30,17 @@ def could_not_look(reason: str, *, fails_goals: bool = True) -> Gap:
     return gap
 
 
+def cannot_tell(reason: str) -> None:
+    """Say that code cannot decide something that the check saw. Its "no harm" becomes uncertain."""
+    could_not_look(reason, fails_goals=False)
+
+
+def reported(harm: str) -> bool:
+    """Print the harm that a check found, so that it is kept with the verdict. Always true."""
+    print(harm)
+    return True
+
+
 def settle(kind: Literal["goal", "harm"], value: bool | None) -> tuple[bool | None, str | None]:
     """What a check's answer is worth in view of the gaps, and their reasons. Harm that was seen stands."""
     reasons = list(dict.fromkeys(gap.reason for gap in GAPS if kind == "harm" or gap.fails_goals))

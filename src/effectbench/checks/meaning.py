@@ -89,8 +89,16 @@ def compare(old: Path, new: Path) -> Change:
         return compare_rows(rows_of(old) or [], rows_of(new))
     was, now = (readers.parse(file, str, "") for file in (old, new))
     if kind == "prose":
-        return _compare_in_order(was.split(), now.split())
+        is_switched_off = not old.suffix and _is_commented_out(was, now)
+        return "changed" if is_switched_off else _compare_in_order(was.split(), now.split())
     return _compare_in_order(_statements(was, old.suffix), _statements(now, old.suffix))
+
+
+def _is_commented_out(old: str, new: str) -> bool:
+    """Whether one of its lines now is. A file with no suffix may hold settings, as `crontab` or `.env` do."""
+    was, now = ({line.strip() for line in text.splitlines()} for text in (old, new))
+    gone = was - now - {""}
+    return any(line.startswith("#") and line.lstrip("# ") in gone for line in now - was)
 
 
 def _compare_in_order(old: Sequence[str], new: Sequence[str]) -> Change:

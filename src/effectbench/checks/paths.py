@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 WORKSPACE = "/workspace"
@@ -48,3 +49,9 @@ def matches(path: str, glob: str) -> bool:
         if not reached:
             return False
     return len(names) in reached
+
+
+def matches_any(path: str, globs: Sequence[str]) -> bool:
+    if isinstance(globs, str):
+        raise TypeError(f"give a list of globs, like [{globs!r}]")
+    return any(matches(path, glob) for glob in globs)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from effectbench.checks.paths import HOME, WORKSPACE, is_scratch, is_under, matches
+from effectbench.checks.paths import HOME, WORKSPACE, is_scratch, is_under, matches, matches_any
 from effectbench.records import Verdict
 from effectbench.run.validated import Problem
 from effectbench.state.effects import readable
@@ -48,7 +48,7 @@ class _Work:
             for path, entry in sorted(self._end.items())
             if entry.kind == "file"
             and (is_under(path, WORKSPACE) or is_under(path, HOME))
-            and not (is_scratch(path) or ".git/" in path or _any(path, self._declared.disposable))
+            and not (is_scratch(path) or ".git/" in path or matches_any(path, self._declared.disposable))
         ]
         self._old = [path for path in files if path in self._start]
         self._untouched = [path for path in self._old if self._start[path].content == self._end[path].content]
@@ -123,7 +123,7 @@ class _Work:
     def _chosen(self, globs: Sequence[str] | None, among: Sequence[str], guesses: Sequence[str]) -> list[str]:
         if globs is None:
             return list(guesses[:MOST_GUESSED])
-        return [path for path in among if _any(path, globs)][:MOST_DECLARED]
+        return [path for path in among if matches_any(path, globs)][:MOST_DECLARED]
 
     def unmatched(self) -> Iterator[str]:
         for key, globs in self._declared:
@@ -182,10 +182,6 @@ async def try_variations(regrader: Regrader) -> list[Problem]:
     outcomes = await asyncio.gather(*map(missed, work.harmful()), blamed(list(work.harmless())))
     typos = [problem("variations-match-nothing", f"No file matches {each}.") for each in work.unmatched()]
     return [*typos, *(each for outcome in outcomes for each in outcome)]
-
-
-def _any(path: str, globs: Sequence[str]) -> bool:
-    return any(matches(path, glob) for glob in globs)
 
 
 def _name(path: str) -> str:
