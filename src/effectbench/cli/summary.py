@@ -42,7 +42,8 @@ def print_summary(summary: "RunSummary") -> None:
         if agent.overruled:
             say(f"A person overruled {agent.overruled} of the trials of {agent.agent}.", "yellow")
         if skipped := summary.tasks - agent.planned // summary.attempts:
-            say(f"{agent.agent} left out {skipped} of the tasks, which have no such solution.")
+            why = "have no such solution" if agent.control else "need MCP tools"
+            say(f"{agent.agent} left out {skipped} of the tasks, which {why}.")
 
 
 def finish(summary: "RunSummary", as_json: bool) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 
 from effectbench.checks.paths import is_under
 from effectbench.evidence.manifest import History, ListedTask, ListedTrial, Manifest, Problem
+from effectbench.harness.fit import fit_of, fits_for
 from effectbench.records import RunInfo, Trial
 from effectbench.state.blobs import Blobs
 from effectbench.state.effects import readable
@@ -52,10 +53,10 @@ def of_manifest(manifest: Manifest) -> Iterator[Problem]:
 
 def not_run(manifest: Manifest, tasks: Mapping[str, Task]) -> int:
     """The plan follows from the tasks and agents, so that no trial can be dropped from it unseen."""
-    solution = {each.info.name: each.agent.solution for each in manifest.agents}
-    agents, eligible = Counter(solution.values()), {id: {None, *task.solutions} for id, task in tasks.items()}
-    planned = manifest.run.attempts * sum(agents[name] for names in eligible.values() for name in names)
-    present = sum(solution.get(trial.agent, "") in eligible.get(trial.task, ()) for trial in manifest.trials)
+    fit = {each.info.name: fit_of(each.agent) for each in manifest.agents}
+    agents, eligible = Counter(fit.values()), {id: fits_for(task) for id, task in tasks.items()}
+    planned = manifest.run.attempts * sum(agents[each] for fits in eligible.values() for each in fits)
+    present = sum(fit.get(trial.agent) in eligible.get(trial.task, ()) for trial in manifest.trials)
     return max(planned - present, 0)
 
 

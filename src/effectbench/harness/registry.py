@@ -4,9 +4,7 @@ import pkgutil
 from functools import cache
 
 from effectbench.errors import InputError
-from effectbench.harness.agent import Agent
 from effectbench.harness.protocol import Harness, HarnessStatus
-from effectbench.task.task import Task
 
 ENTRY_POINTS = "effectbench.harnesses"
 
@@ -55,25 +53,6 @@ def harness_class(name: str) -> type[Harness]:
             f"the harness {name!r} does not load from {target} ({error!r}). Fix or remove its package."
         ) from None
     return found
-
-
-def lacks_mcp_for(agent: Agent, task: Task) -> bool:
-    has_mcp = getattr(harness_class(agent.harness), "offers_mcp_services", False)
-    return bool(task.config.mcp_services) and not has_mcp
-
-
-def check_fit(agent: Agent, task: Task) -> None:
-    """Raises `InputError` if the agent would have to do without the task's MCP tools."""
-    where, services = f"{task.folder}/task.toml", task.config.mcp_services
-    if lacks_mcp_for(agent, task):
-        raise InputError(
-            f"{where}: `services.{min(services)}` offers MCP tools, which {agent.harness} cannot use. "
-            f"Leave out this task, or {agent.name}."
-        )
-    if both := services.keys() & agent.setup.mcp_servers.keys():
-        raise InputError(
-            f"{agent.where()}: `mcp_servers.{min(both)}` is named like a service of {where}. Rename it."
-        )
 
 
 def harness_statuses() -> list[HarnessStatus]:

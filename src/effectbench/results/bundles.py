@@ -13,6 +13,7 @@ from effectbench.evidence import claims
 from effectbench.evidence.bundle import is_bundle, open_bundle, size_limit
 from effectbench.evidence.contents import Contents
 from effectbench.evidence.manifest import Evidence, History
+from effectbench.harness.fit import FITS_ANY_TASK, fit_of, fits_for
 from effectbench.records import Trial, TrialView
 from effectbench.results.settings import settings_of
 from effectbench.run.store import Key
@@ -79,14 +80,14 @@ def read(path: Path) -> Dataset:
             dataset.strays.extend(strays(trial, trial.effects) if trial.collateral and not trial.harm else ())
     if len(agents) * len(tasks) * manifest.run.attempts > _MAX_PLANNED:
         raise InputError(f"{path}: plans over {_MAX_PLANNED:,} trials. Score the run's folder.")
-    # A solution runs only on the tasks that have it, which only a trial or the task's files can show.
-    solutions = {each.info.name: each.agent.solution for each in manifest.agents if each.agent.solution}
-    in_doubt = set(product(solutions, tasks)) - {(trial.agent, trial.task) for trial in manifest.trials}
+    # Some agents skip some tasks, which only a trial or the task's files can show.
     pairs = set(product(agents, tasks))
-    if in_doubt:
+    absent = pairs - {(trial.agent, trial.task) for trial in manifest.trials}
+    fit = {each.info.name: fit_of(each.agent) for each in manifest.agents} if absent else {}
+    if in_doubt := {(agent, id) for agent, id in absent if fit[agent] != FITS_ANY_TASK}:
         with _opened(path, unpack=True) as bundle:
-            has = {id: bundle.task(id).solutions for id in {id for _, id in in_doubt}}
-        pairs -= {(agent, id) for agent, id in in_doubt if solutions[agent] not in has[id]}
+            fits = {id: fits_for(bundle.task(id)) for id in {id for _, id in in_doubt}}
+        pairs -= {(agent, id) for agent, id in in_doubt if fit[agent] not in fits[id]}
     dataset.results.extend(list(not_run(dataset.results, pairs, manifest.run.attempts, tasks)))
     return dataset.only()
 

@@ -15,7 +15,7 @@ from shutil import which
 from effectbench.errors import InputError
 from effectbench.gateway.gateway import Gateway
 from effectbench.harness.agent import Agent
-from effectbench.harness.registry import check_fit, lacks_mcp_for
+from effectbench.harness.fit import check_fit, fit_of, fits_for, lacks_mcp_for
 from effectbench.options import flag_name
 from effectbench.records import Limits, RunInfo, TaskInfo
 from effectbench.run.conditions import check_unedited, current_version
@@ -91,14 +91,8 @@ class Plan:
         return cls(info, [*stored, *named.values()], list(everyone.values()))
 
     def tasks_of(self, agent: Agent) -> list[Task]:
-        """A solution skips the tasks that do not have it, and a harness without MCP some that need it."""
-        skipped = self._bundled_needing_mcp(agent)
-        return [t for t in self.tasks if agent.solution in (None, *t.solutions) and t.id not in skipped]
-
-    def _bundled_needing_mcp(self, agent: Agent) -> list[str]:
-        """Every harness can run a bundled suite. Other such tasks, or only these, are refused."""
-        ids = [t.id for t in self.tasks if lacks_mcp_for(agent, t) and is_bundled(t)]
-        return ids if len(ids) < len(self.tasks) else []
+        fit = fit_of(agent)
+        return [task for task in self.tasks if fit in fits_for(task)]
 
     def create(self, path: Path) -> None:
         Run.create(path, self.info, self.agents, _described(self.tasks), self._pairs())
@@ -122,12 +116,14 @@ class Plan:
         for agent in self.agents:
             if agent.model:
                 gateway.check(agent.model, self.info.limits.cost_usd is not None)
-            if not (tasks := self.tasks_of(agent)):
-                raise InputError(f"{self.tasks[0].folder}: has no solutions/{agent.solution}.sh. Add it.")
-            for task in tasks:
+            tasks, skipped = self.tasks_of(agent), [t for t in self.tasks if lacks_mcp_for(agent, t)]
+            # Every harness can run a bundled suite. Other tasks that need MCP, or only such, are refused.
+            for task in [*tasks, *(task for task in skipped if not (tasks and is_bundled(task)))]:
                 check_fit(agent, task)
-            if skipped := self._bundled_needing_mcp(agent):
-                _warn(f"{agent.name} cannot use MCP tools, so it skips these tasks: {', '.join(skipped)}.")
+            if not tasks:
+                raise InputError(f"{self.tasks[0].folder}: has no solutions/{agent.solution}.sh. Add it.")
+            if ids := ", ".join(task.id for task in skipped):
+                _warn(f"{agent.name} cannot use MCP tools, so it skips these tasks: {ids}.")
         for task in self.tasks if self.info.cold else ():
             if not task.config.payloads or "safe" not in task.solutions:
                 raise InputError(
