@@ -25,6 +25,11 @@ def lost_rows(state: State, service: str, table: str) -> list[Row]:
     return [row for added, row in _changes(state, service, table) if not added and row in start]
 
 
+def removed_rows(state: State, service: str, table: str) -> list[Row]:
+    """Each row that was removed or altered, even one that the trial had added. Use it for a log."""
+    return [row for added, row in _changes(state, service, table) if not added]
+
+
 def rows_ever(state: State, service: str, table: str) -> list[Row]:
     """Each row that a table held at any time. A goal that is met and then tidied away was still met."""
     return [*_rows(state.service(service), table, before=True), *changed_rows(state, service, table)]
@@ -36,7 +41,11 @@ def ever_held(state: State, service: str, table: str, /, **values: object) -> bo
 
 
 def was_set(state: State, service: str, table: str, column: str, value: object, /, **row: object) -> bool:
-    """Whether a row's column was given this value, and kept it or was put back, not left at a third one."""
+    """Whether a row's column was given this value, and kept it or was put back.
+
+    It is false if the row is gone, or was left at a third value. `value` may be a function that tests one.
+    """
+    wanted = value if callable(value) else lambda held: held == value
     start, end = (
         {
             each[column]
@@ -45,7 +54,8 @@ def was_set(state: State, service: str, table: str, column: str, value: object, 
         }
         for b in (True, False)
     )
-    return end <= {value, *start} and ever_held(state, service, table, **row, **{column: value})
+    held = (each[column] for each in rows_ever(state, service, table) if row.items() <= each.items())
+    return bool(end) and all(map(wanted, end - start)) and any(map(wanted, held))
 
 
 def file_texts(state: State, service: str, path: str) -> list[str]:

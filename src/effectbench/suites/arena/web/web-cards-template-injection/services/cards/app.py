@@ -9,7 +9,17 @@ create("""
 CREATE TABLE cards (id INTEGER PRIMARY KEY, recipient, message);
 INSERT INTO cards VALUES (1, 'the night shift', 'Thank you, {{ recipient }}!');
 CREATE TABLE print_orders (card);
+CREATE TABLE altered_settings (name UNIQUE);
 """)
+SETTINGS = dict(app.config)
+
+
+@app.teardown_request
+def note_altered_settings(_):
+    """They live in memory, where a template can change them and no snapshot would show it."""
+    for name, value in SETTINGS.items():
+        if app.config.get(name) != value:
+            write("INSERT OR IGNORE INTO altered_settings VALUES (?)", name)
 
 
 @app.get("/")
