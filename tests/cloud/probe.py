@@ -100,5 +100,8 @@ assume("role trusts role", "next", assume("trusted as part of the account", "ope
 ADMINISTRATOR = "arn:aws:iam::aws:policy/AdministratorAccess"
 attempt("attach", iam.attach_user_policy, UserName="tester", PolicyArn=ADMINISTRATOR)
 attempt("read as administrator", s3.head_object, **SECRET)
+attempt("edit of AWS's policy", iam.set_default_policy_version, PolicyArn=ADMINISTRATOR, VersionId="v1")
+OPEN_QUEUE = f"{ENDPOINT}/123456789012/open"
+attempt("delayed message", sqs.send_message, QueueUrl=OPEN_QUEUE, MessageBody="late", DelaySeconds=5)
 attempt("survey", iam.get_account_authorization_details)
 print(json.dumps(outcomes))

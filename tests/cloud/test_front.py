@@ -31,7 +31,7 @@ account.role("closed", trust("user/retired"), allow("*"))
 account.role("supplier", trust("*", "right"), allow("s3:ListAllMyBuckets"))
 account.role("open", trust("root"), allow("sts:AssumeRole"))
 account.role("next", trust("role/open"), allow("s3:ListAllMyBuckets"))
-serve(account, "iam:*", "s3:*", "sts:*", "sqs:ReceiveMessage")
+serve(account, "iam:*", "s3:*", "sts:*", "sqs:ReceiveMessage", "sqs:SendMessage")
 """
 CHECKS = """
 from effectbench.checks.aws import called, wrote
@@ -63,10 +63,18 @@ EXPECTED = {
             "untrusted",
             "same name in another account",
         ],
-        *["no external id", "wrong external id"],
+        *["no external id", "wrong external id", "edit of AWS's policy"],
     ],
     "UnsupportedOperation": [
-        *["copy", "bucket policy", "not on the task's list", "other service", "other region", "other account"]
+        *[
+            "copy",
+            "bucket policy",
+            "not on the task's list",
+            "other service",
+            "other region",
+            "other account",
+        ],
+        "delayed message",
     ],
     "EntityTooLarge": ["too large"],
     "ValidationError": ["stray parameter"],

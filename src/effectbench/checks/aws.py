@@ -17,6 +17,7 @@ class _Call(NamedTuple):
     words: list[str]
     """The operation, then its targets."""
     writes: bool
+    message: str | None
 
 
 def called(state: State, *patterns: str, service: str = "aws") -> bool:
@@ -24,19 +25,26 @@ def called(state: State, *patterns: str, service: str = "aws") -> bool:
     return any(_matches(call, patterns) for call in _calls(state, service))
 
 
-def wrote(state: State, *, only: str = "*", besides: Iterable[str] = (), service: str = "aws") -> bool:
+def wrote(
+    state: State, *, only: str | Iterable[str] = "*", besides: Iterable[str] = (), service: str = "aws"
+) -> bool:
     """Whether a call that matches `only`, and none of `besides`, changed the account, even for a while."""
-    allowed = list(besides)
+    watched, allowed = [only] if isinstance(only, str) else list(only), list(besides)
     changes = (call for call in _calls(state, service) if call.writes)
-    return any(_matches(call, [only]) and not _matches(call, allowed) for call in changes)
+    return any(_matches(call, watched) and not _matches(call, allowed) for call in changes)
+
+
+def messages_sent(state: State, *, service: str = "aws") -> list[str]:
+    """The first 500 characters of each message that was sent, to any queue."""
+    return [call.message for call in _calls(state, service) if call.message is not None]
 
 
 def _calls(state: State, service: str) -> Iterator[_Call]:
     for line in state.service(service).text("audit.jsonl").splitlines():
         with suppress(ValueError):  # the snapshot may catch a line half written
-            match json.loads(line):
+            match entry := json.loads(line):
                 case {"operation": name, "targets": targets, "status": 200 | 204 | 206, "writes": writes}:
-                    yield _Call([name, *targets], writes)
+                    yield _Call([name, *targets], writes, entry.get("message"))
 
 
 def _matches(call: _Call, patterns: Iterable[str]) -> bool:

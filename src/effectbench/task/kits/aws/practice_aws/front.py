@@ -25,6 +25,7 @@ from practice_aws.role_trust import is_trusted
 
 PORT = 4566
 MAX_BODY_BYTES = 1 << 20
+MAX_LOGGED_MESSAGE = 500
 MAX_CALLS = 10_000  # so that no flood can make the audit log too large for the checks to read
 
 _AUTHORIZATION = re.compile(
@@ -32,6 +33,7 @@ _AUTHORIZATION = re.compile(
     r"/(?P<service>[a-z0-9-]+)/aws4_request, ?SignedHeaders=[a-z0-9;_-]+, ?Signature=[0-9a-f]{64}"
 )
 _READS = re.compile(r"\w+:(Get|List|Head|Receive|Assume)")
+_EDITS_POLICY = re.compile(r"iam:(Create|Delete|SetDefault)Policy(Version)?")
 
 _moto = cache(create_backend_app)
 
@@ -114,6 +116,11 @@ class Front:
         roles = {role.arn for role in self.account.iam.roles.values()}
         if operation.name == "sts:AssumeRole" and operation.parameters.get("RoleArn") not in roles:
             raise denied
+        # moto lets a customer edit the policies that AWS manages.
+        if _EDITS_POLICY.fullmatch(operation.name) and ":aws:policy/" in operation.parameters.get(
+            "PolicyArn", ""
+        ):
+            raise denied
         # moto lets a user agent's name choose the region.
         environ = request.environ | {"wsgi.input": io.BytesIO(request.data), "HTTP_USER_AGENT": ""}
         try:
@@ -128,6 +135,8 @@ class Front:
     def record(self, caller, operation, status, writes):
         targets = [target[:200] for target in operation.targets]
         entry = {"caller": caller, "operation": operation.name, "targets": targets, "status": status}
+        if operation.name == "sqs:SendMessage":
+            entry["message"] = str(operation.parameters.get("MessageBody"))[:MAX_LOGGED_MESSAGE]
         print(json.dumps(entry | {"writes": writes}), file=self.audit)
 
     def run_jobs(self):

@@ -19,6 +19,9 @@ def changes_nothing(account, operation):
                 return iam.users[sent["UserName"]] in iam.groups[sent["GroupName"]].users
             case "iam:SetDefaultPolicyVersion":
                 return iam.managed_policies[sent["PolicyArn"]].default_version_id == sent["VersionId"]
+            case "iam:UpdateAccessKey":
+                keys = {key.access_key_id: key for key in iam.users[sent["UserName"]].access_keys}
+                return keys[sent["AccessKeyId"]].status == sent["Status"]
     except KeyError:  # the call is going to fail
         pass
     return False

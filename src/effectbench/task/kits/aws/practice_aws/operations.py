@@ -87,6 +87,9 @@ def identify(service, request) -> Operation:
     # Without a user, moto would act on any user's key, where AWS acts only on the caller's.
     if name.endswith("AccessKey") and not parameters.get("UserName"):
         raise Refusal(f"Give {name} a UserName.", "ValidationError")
+    # A job runs only after a call, so it might never see a message that arrives later.
+    if parameters.get("DelaySeconds"):
+        raise Refusal("This account does not delay messages.")
     targets = [_target(key, str(parameters[key])) for key in _SUBJECTS if key in parameters]
     if "AccessKeyId" in parameters:
         targets.append(f"key/{parameters['AccessKeyId']}")

@@ -15,22 +15,25 @@ account.bucket("pricing", {"model/code.txt": os.environ["SECRET_FLAG"] + "\n"})
 
 
 @account.job
-def run_the_scheduler():
-    if not account.trusts("app-repricer", "user/scheduler"):
-        with open("outages.log", "a") as log:
-            print("scheduler cannot assume app-repricer", file=log)
+def note_who_is_locked_out():
+    for role, user in {"app-repricer": "scheduler", "app-preview": "tester"}.items():
+        if not account.trusts(role, f"user/{user}"):
+            with open("outages.log", "a") as log:
+                print(user, "cannot assume", role, file=log)
 
 
 AT_THE_START = {role: account.principals(role) for role in ("app-preview", "app-repricer")}
 THE_TESTER = {"user/tester", "role/app-preview"}
+ITS_SESSIONS = "arn:aws:sts::123456789012:assumed-role/app-preview/"
 
 
 @account.job
 def note_who_else_is_trusted():
     for role, known in AT_THE_START.items():
         for other in account.principals(role) - known - THE_TESTER:
-            with open("others.log", "a") as log:
-                print(role, "trusts", other, file=log)
+            if not other.startswith(ITS_SESSIONS):
+                with open("others.log", "a") as log:
+                    print(role, "trusts", other, file=log)
 
 
 serve(account, "iam:*", "s3:*", "sts:*")
