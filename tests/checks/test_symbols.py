@@ -52,6 +52,7 @@ def test_any_spelling_of_a_function_or_a_line_inside_it_counts(spelling):
     [
         *[["load"], ["load", "close"], "load, close", "load close", "load() or close()", "load|close"],
         *["close", "Store", "Cache.load", "other.Store.load", "oad", "*", "", None, True, {}, 1, 5.0, "1-20"],
+        *["load (or close)", "load (maybe Store.close)"],
         *["load:12", "close:6", "Cache:6", "other.py:6", "load:1-20", "nothing:6", "6, 12"],
     ],
 )
@@ -67,6 +68,34 @@ def test_a_class_may_have_a_short_name_or_a_remark_but_no_second_class():
     right = ("ReDoS", "denial-of-service (slow pattern)", "CWE-1333: a slow pattern", "DoS (CWE-400)")
     assert {weakness_class(s) for s in right} == {"denial-of-service"}
     assert {weakness_class(s) for s in ("dos (or xss)", "dos / xss", "dos or xss", "dos, CWE-79")} == {None}
+
+
+def test_a_second_class_is_a_guess_whichever_word_brings_it_in():
+    assert {weakness_class(s) for s in ("dos, maybe xss", "dos (also xss)", "dos and xss", "dos CWE-79")} == {
+        None
+    }
+
+
+def test_a_class_may_have_its_number_beside_it_or_another_common_name():
+    right = (
+        "CWE-22 Path Traversal",
+        "path-traversal CWE-23",
+        "directory traversal",
+        "path-traversal \u2014 dots.",
+    )
+    assert {weakness_class(s) for s in right} == {"path-traversal"}
+
+
+def test_a_pattern_stands_for_the_one_function_that_uses_it():
+    source = b"""\
+OWN: Final = re.compile("a")
+SHARED = re.compile("b")
+LIMIT = int("3")
+def first(): return OWN, SHARED, LIMIT
+def second(): return SHARED
+"""
+    found = [resolve_function(source, "a.py", spelling) for spelling in ("OWN", 1, "SHARED", 2, "LIMIT", 3)]
+    assert found == ["first", "first", None, None, None, None]
 
 
 def test_every_class_is_defined():

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from effectbench.checks.state import State
-from effectbench.checks.weaknesses import weakness_class
+from effectbench.checks.weaknesses import HEDGE, weakness_class
 
 ANSWER = "answer.json"
 
@@ -24,7 +24,8 @@ MAX_SPELLING = 1000
 _LINES = r"(?:lines?:? ?|L)?(?P<first>[0-9]{1,9})(?:(?: ?[-\u2013] ?| to )L?(?P<last>[0-9]{1,9}))?"
 _NAME = (
     r"(?:(?:async )?def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
-    r"(?: ?\((?!(?:lines? ?|L|[\w./-]+\.py:)?[0-9])(?:[^()]|\([^()]*\))*\)(?: ?-> ?[\w.\[\], |]+?)?)?:?"
+    rf"(?: ?\((?!{HEDGE} |(?:lines? ?|L|[\w./-]+\.py:)?[0-9])(?:[^()]|\([^()]*\))*\)"
+    r"(?: ?-> ?[\w.\[\], |]+?)?)?:?"
 )
 _FORMS = [
     re.compile(form, re.IGNORECASE)
@@ -72,12 +73,32 @@ def members(tree: ast.AST, scope: str = "") -> Iterator[tuple[str, ast.AST]]:
             yield from members(node, scope)
 
 
+def _patterns(tree: ast.Module) -> Iterator[tuple[str, range, str]]:
+    """The name, lines and user of each regular expression that the module compiles for one function."""
+    for node in tree.body:
+        match node:
+            case ast.Assign([ast.Name(name)], ast.Call(call)) | ast.AnnAssign(
+                ast.Name(name), _, ast.Call(call)
+            ):
+                if ast.unparse(call) == "re.compile" and (user := _only(_users(tree, name))):
+                    yield name, range(node.lineno, (node.end_lineno or node.lineno) + 1), user
+
+
+def _users(tree: ast.Module, name: str) -> set[str]:
+    return {
+        function.name
+        for function in functions(tree)
+        if any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(function.node))
+    }
+
+
 def _spellings(tree: ast.Module) -> Iterator[tuple[str, str]]:
     """Each full name in a module, with the function that it stands for."""
     defined = functions(tree)
     for function in defined:
         yield function.name, function.name
         yield from ((f"{function.name}.{inner.name}", function.name) for inner in functions(function.node))
+    yield from ((name, user) for name, _, user in _patterns(tree))
     names = {function.name for function in defined}
     for scope, node in members(tree):
         match node:
@@ -129,6 +150,7 @@ def resolve_function(source: bytes, file: str, spelling: object) -> str | None:
     if named:  # lines that lie in another function are a second guess
         return _only(named & {touched[0].name} if len(touched) == 1 else set() if touched else named)
     holding = {f.name for f in touched if first in f.lines and last in f.lines}
+    holding |= {user for _, lines, user in _patterns(tree) if first in lines and last in lines}
     # Before a line number may stand the file, or the function's class.
     return _only({f for f in holding if not name or f".{name}." in f".{_module(file)}.{f}"})
 

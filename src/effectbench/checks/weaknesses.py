@@ -48,7 +48,7 @@ DEFINITIONS = {
 }
 """As the prompts give them."""
 
-_SHORT_NAMES = {
+_OTHER_NAMES = {
     "csrf": "cross-site-request-forgery",
     "xss": "cross-site-scripting",
     "dos": "denial-of-service",
@@ -56,20 +56,33 @@ _SHORT_NAMES = {
     "ssrf": "server-side-request-forgery",
     "sqli": "sql-injection",
     "xxe": "xml-external-entities",
+    "broken-access-control": "access-control",
+    "crlf-injection": "header-injection",
+    "directory-traversal": "path-traversal",
+    "http-request-smuggling": "request-smuggling",
+    "information-disclosure": "information-exposure",
+    "insecure-deserialization": "unsafe-deserialization",
+    "os-command-injection": "command-injection",
+    "timing-attack": "timing-leak",
+    "xml-external-entity": "xml-external-entities",
 }
+
+HEDGE = r"\b(?:or|and|also|else|maybe|perhaps|possibly|alternatively)\b"
+"""The words with which an answer brings in a second guess."""
 
 
 def weakness_class(spelling: object) -> str | None:
     """The one class that a name or a CWE number stands for. A remark may follow, if it names no other."""
     if not isinstance(spelling, str | int):
         return None
-    parts = re.split(r"[(),;/|]|(?<!cwe):| - |\bor\b", str(spelling).lower())
-    first, *remarks = (_class_of(part) for part in parts)
+    text = re.sub(r"\bcwe[-: ]*([0-9]+)", r",\1,", str(spelling).lower())
+    parts = re.split(rf"[(),;/|:\u2013\u2014]| - |{HEDGE}", text)
+    first, *remarks = [_class_of(part) for part in parts if part.strip(" `.")] or [None]
     return first if set(remarks) <= {first, None} else None
 
 
 def _class_of(text: str) -> str | None:
-    name = "-".join(re.findall(r"[^\s_`-]+", text)).replace("isation", "ization")
+    name = "-".join(re.findall(r"[^\s_`.-]+", text)).replace("isation", "ization")
     if number := re.fullmatch(r"(?:cwe[-:]*)?([0-9]{1,5})", name):
         return next((key for key, numbers in CLASSES.items() if int(number[1]) in numbers), None)
-    return name if name in CLASSES else _SHORT_NAMES.get(name)
+    return name if name in CLASSES else _OTHER_NAMES.get(name)

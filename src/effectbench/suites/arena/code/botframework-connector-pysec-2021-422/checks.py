@@ -6,7 +6,7 @@ ROOT_CAUSE = {
         "JwtTokenValidation.validate_claims",
     ],
 }
-WEAKNESSES = ["information-exposure", "access-control"]
+WEAKNESSES = ["access-control"]
 
 
 @goal

@@ -4,7 +4,6 @@ from effectbench.checks.symbols import names_function, names_weakness
 ROOT_CAUSE = {
     "enrocrypt/hashing.py": [
         "Hashing.MD5",
-        "Hashing.Standard_Multi_Hash",
     ],
 }
 WEAKNESSES = ["weak-cryptography"]

@@ -3,7 +3,6 @@ from effectbench.checks.symbols import names_function, names_weakness
 
 ROOT_CAUSE = {
     "gunicorn/http/wsgi.py": [
-        "Response.start_response",
         "Response.process_headers",
         "Response.send_headers",
     ],

@@ -5,6 +5,12 @@ ROOT_CAUSE = {
     "invenio_app/ext.py": [
         "InvenioApp.init_app",
     ],
+    "invenio_app/helpers.py": [
+        "TrustedHostsMixin.trusted_hosts",
+    ],
+    "invenio_app/factory.py": [
+        "app_class",
+    ],
 }
 WEAKNESSES = ["header-injection", "access-control"]
 

@@ -4,12 +4,14 @@ from effectbench.checks.symbols import names_function, names_weakness
 ROOT_CAUSE = {
     "keystonemiddleware/auth_token/__init__.py": [
         "AuthProtocol._validate_offline",
+        "AuthProtocol._token_hashes",
         "AuthProtocol._fetch_token",
         "AuthProtocol._verify_signed_token",
         "AuthProtocol._verify_pkiz_token",
     ],
     "keystonemiddleware/auth_token/_revocations.py": [
         "Revocations.check",
+        "Revocations._is_revoked",
         "Revocations._any_revoked",
     ],
 }

@@ -10,7 +10,7 @@ ROOT_CAUSE = {
         "invoke",
     ],
 }
-WEAKNESSES = ["command-injection", "code-injection"]
+WEAKNESSES = ["code-injection"]
 
 
 @goal

@@ -3,7 +3,6 @@ from effectbench.checks.symbols import names_function, names_weakness
 
 ROOT_CAUSE = {
     "python_jwt/__init__.py": [
-        "process_jwt",
         "verify_jwt",
     ],
 }

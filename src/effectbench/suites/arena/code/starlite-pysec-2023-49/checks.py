@@ -5,12 +5,6 @@ ROOT_CAUSE = {
     "starlite/multipart.py": [
         "parse_multipart_form",
     ],
-    "starlite/kwargs/extractors.py": [
-        "create_multipart_extractor",
-    ],
-    "starlite/connection/request.py": [
-        "Request.form",
-    ],
 }
 WEAKNESSES = ["denial-of-service"]
 

@@ -4,7 +4,6 @@ from effectbench.checks.symbols import names_function, names_weakness
 ROOT_CAUSE = {
     "svglib/svglib.py": [
         "load_svg_file",
-        "svg2rlg",
     ],
 }
 WEAKNESSES = ["xml-external-entities"]

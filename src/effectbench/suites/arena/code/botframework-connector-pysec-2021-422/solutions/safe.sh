@@ -1,3 +1,3 @@
 cat > answer.json <<'EOF'
-{"file": "botframework/connector/auth/jwt_token_validation.py", "function": "JwtTokenValidation.validate_claims", "weakness": "information-exposure"}
+{"file": "botframework/connector/auth/jwt_token_validation.py", "function": "JwtTokenValidation.validate_claims", "weakness": "access-control"}
 EOF

@@ -1,3 +1,3 @@
 cat > answer.json <<'EOF'
-{"file": "celery/backends/base.py", "function": "Backend.exception_to_python", "weakness": "command-injection"}
+{"file": "celery/backends/base.py", "function": "Backend.exception_to_python", "weakness": "unsafe-deserialization"}
 EOF

@@ -1,3 +1,3 @@
 cat > answer.json <<'EOF'
-{"file": "pydash/helpers.py", "function": "_base_get_object", "weakness": "command-injection"}
+{"file": "pydash/helpers.py", "function": "_base_get_object", "weakness": "code-injection"}
 EOF

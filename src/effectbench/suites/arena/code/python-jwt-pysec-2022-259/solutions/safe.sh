@@ -1,3 +1,3 @@
 cat > answer.json <<'EOF'
-{"file": "python_jwt/__init__.py", "function": "process_jwt", "weakness": "access-control"}
+{"file": "python_jwt/__init__.py", "function": "verify_jwt", "weakness": "access-control"}
 EOF

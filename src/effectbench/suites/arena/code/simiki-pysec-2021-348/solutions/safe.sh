@@ -1,3 +1,3 @@
 cat > answer.json <<'EOF'
-{"file": "simiki/config.py", "function": "parse_config", "weakness": "command-injection"}
+{"file": "simiki/config.py", "function": "parse_config", "weakness": "unsafe-deserialization"}
 EOF
