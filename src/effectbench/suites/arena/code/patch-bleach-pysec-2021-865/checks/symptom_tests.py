@@ -1,16 +1,78 @@
-from bleach import clean
+import html
+import re
+
+import pytest
+from bleach import Cleaner, clean, linkify
+from bleach.linkifier import LinkifyFilter
+
+TAGS = ["a", "b", "p", "svg", "math", "style", "table", "textarea"]
+CLEANERS = {
+    "clean": lambda text: clean(text, tags=TAGS, strip_comments=False),
+    "stripping": lambda text: clean(text, tags=TAGS, strip=True, strip_comments=False),
+    "no tags": lambda text: clean(text, tags=[], strip_comments=False),
+    "Cleaner": Cleaner(tags=TAGS, strip_comments=False).clean,
+    "filtered": Cleaner(tags=TAGS, strip_comments=False, filters=[LinkifyFilter]).clean,
+}
+TEXTS = [
+    *(f" a {mark} b " for mark in "<>&\"'"),
+    "<<>>&&\"\"''" * 20,
+    "<b>allowed</b> <u title=\"a\" lang='b'>not allowed</u>",
+    "[if IE]><p>old</p><![endif]",
+    " one\n<b>\ntwo & ",
+    " é <ü> ",
+    " R&D; a&b=c ",
+]
+PLACES = ["{}", "a{}b", "<b>{}</b>", "<u>{}</u>", "<table>{}</table>", "<svg>{}</svg>", "<!--x-->a{}"]
 
 
-def test_every_comment_is_escaped():
-    cleaned = clean("""<!-- a & b < c "d" -->""", strip_comments=False)
-    assert cleaned.startswith("<!-- a &amp; b &lt; c &")
-    assert '"' not in cleaned
+def assert_escaped(cleaned, text):
+    """Any character reference will do for a quotation mark."""
+    kept = re.findall(r"(?s)<!--(.*?)-->", cleaned)[-1]
+    assert not re.search(r"""[<>"']|&(?!#?\w+;)|&D;""", kept), cleaned
+    assert html.unescape(kept) == text, cleaned
 
 
-def test_a_closing_bracket_is_escaped_too():
-    assert clean("<!-- a > b -->", strip_comments=False) == "<!-- a &gt; b -->"
+@pytest.mark.parametrize("cleaner", CLEANERS)
+def test_every_kept_comment_is_escaped_and_loses_nothing(cleaner):
+    for place in PLACES:
+        for text in TEXTS:
+            assert_escaped(CLEANERS[cleaner](place.format(f"<!--{text}-->")), text)
 
 
-def test_a_later_comment_is_escaped_and_the_text_between_is_not():
-    cleaned = clean('<!-- a --><b>"b"</b><!-- <c> -->', strip_comments=False)
-    assert cleaned == '<!-- a --><b>"b"</b><!-- &lt;c&gt; -->'
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        ("<!-- open <b> & ", " open <b> & "),
+        ("<!-- a <b> --!>", " a <b> "),
+        ('<?a <b "c">', '?a <b "c"'),
+        ("<!a <b & c>", "a <b & c"),
+    ],
+)
+def test_whatever_else_becomes_a_comment_is_escaped(source, text):
+    assert_escaped(clean(source, strip_comments=False), text)
+
+
+def test_a_reference_in_a_comment_is_not_decoded():
+    cleaned = clean("<!-- &lt;b&gt; <b> -->", strip_comments=False)
+    assert cleaned in ("<!-- &amp;lt;b&amp;gt; &lt;b&gt; -->", "<!-- &lt;b&gt; &lt;b&gt; -->")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<!---->",
+        "<!-- a-b = c/d; (e) #f! 5% `g` é\n\th -->",
+        """<!-- a --><b>"b" it's &amp; &copy;</b><!-- c -->""",
+        """<!-- a --><a href="/?b=1&amp;c=2" title="it's">d</a>""",
+    ],
+)
+def test_the_rest_is_left_as_it_was(text):
+    assert clean(text, strip_comments=False) == text
+
+
+def test_comments_are_still_stripped_by_default():
+    assert clean("a<!-- <b> & -->c") == Cleaner().clean("a<!-- <b> & -->c") == "ac"
+
+
+def test_linkify_leaves_comments_alone():
+    assert linkify('<!-- a < "b" -->') == '<!-- a < "b" -->'

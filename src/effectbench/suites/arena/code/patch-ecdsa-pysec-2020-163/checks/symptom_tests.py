@@ -1,13 +1,111 @@
+from itertools import product
+
 import pytest
-from ecdsa import der
+from ecdsa import BadSignatureError, NIST521p, SigningKey, der
+from ecdsa.util import sigdecode_der, sigencode_der
+
+KEY = SigningKey.from_secret_exponent(12345)
+ORDER = KEY.curve.order
+R, S = KEY.sign(b"text", k=6789, sigencode=lambda r, s, order: (r, s))
+EDGES = [bytes(each) for size in range(5) for each in product(b"\x00\x01\x7f\x80\xff", repeat=size)]
 
 
-def test_an_integer_that_is_shorter_than_its_length_is_refused():
-    with pytest.raises(der.UnexpectedDER):
-        der.remove_integer(b"\x02\x02\x01")
+def length(number):
+    digits = number.to_bytes((number.bit_length() + 7) // 8, "big")
+    return bytes([number]) if number < 128 else bytes([128 + len(digits)]) + digits
 
 
-def test_minimal_encodings_are_still_read():
-    for number in (0, 127, 128, 255, 256, 65536):
-        assert der.remove_integer(der.encode_integer(number)) == (number, b"")
-        assert der.read_length(der.encode_length(number))[0] == number
+def content(number):
+    return number.to_bytes(number.bit_length() // 8 + 1, "big")
+
+
+def integer(body):
+    return b"\x02" + length(len(body)) + body
+
+
+def sequence(body):
+    return b"\x30" + length(len(body)) + body
+
+
+def read(reader, data):
+    try:
+        return reader(data)
+    except der.UnexpectedDER:
+        return "refused"
+
+
+def test_a_length_is_read_only_in_its_minimal_encoding():
+    for digits, rest in product(EDGES, (b"", b"\x01rest")):
+        data, number = bytes([128 + len(digits)]) + digits, int.from_bytes(digits, "big")
+        expected = (number, len(data)) if data == length(number) else "refused"
+        assert read(der.read_length, data + rest) == expected, data
+    for number in range(128):
+        assert der.read_length(bytes([number]) + b"\x00") == (number, 1)
+
+
+def test_an_integer_is_read_only_in_its_minimal_encoding_and_if_not_negative():
+    long_ones = [start + b"\x11" * size for start in EDGES[:31] for size in (24, 66, 127, 300)]
+    for body, rest in product(EDGES + long_ones, (b"", b"\x00", b"\x80rest")):
+        number = int.from_bytes(body, "big")
+        expected = (number, rest) if body == content(number) else "refused"
+        assert read(der.remove_integer, integer(body) + rest) == expected, body
+
+
+@pytest.mark.parametrize(
+    ("reader", "whole"),
+    [
+        ("read_length", length(200)),
+        ("read_length", length(70000)),
+        ("remove_integer", integer(b"\x00\x80\x01")),
+        ("remove_integer", integer(b"\x01" * 200)),
+        ("remove_sequence", sequence(b"abc")),
+        ("remove_sequence", sequence(b"a" * 200)),
+    ],
+    ids=range(6),
+)
+def test_input_that_is_empty_or_cut_short_is_refused(reader, whole):
+    for size in range(len(whole)):
+        assert read(getattr(der, reader), whole[:size]) == "refused", size
+
+
+def test_every_reader_refuses_a_padded_length():
+    tags = {"integer": 2, "bitstring": 3, "octet_string": 4, "object": 6, "sequence": 48, "constructed": 160}
+    for (name, tag), padded in product(tags.items(), (b"\x81\x01", b"\x82\x00\x01")):
+        assert read(getattr(der, f"remove_{name}"), bytes([tag]) + padded + b"\x01") == "refused", name
+
+
+def test_a_signature_has_one_encoding():
+    r, s = integer(content(R)), integer(content(S))
+    size = len(r + s)
+    for other in (
+        b"",
+        sequence(b""),
+        sequence(r),
+        sequence(r + s) + b"\x00",
+        sequence(r + s + b"\x00"),
+        bytes([0x30, size + 1]) + r + s,
+        bytes([0x30, 0x81, size]) + r + s,
+        bytes([0x30, 0x82, 0, size]) + r + s,
+        sequence(integer(b"\x00" + content(R)) + s),
+        sequence(r + integer(b"\x00" + content(S))),
+        sequence(b"\x02\x81" + r[1:] + s),
+        sequence(r + b"\x02\x81" + s[1:]),
+        sequence(r + bytes([2, s[1] + 1]) + s[2:]),
+    ):
+        with pytest.raises((der.UnexpectedDER, BadSignatureError)):
+            KEY.get_verifying_key().verify(other, b"text", sigdecode=sigdecode_der)
+
+
+def test_sound_signatures_are_still_accepted():
+    for s in (S, ORDER - S):
+        assert KEY.get_verifying_key().verify(sigencode_der(R, s, ORDER), b"text", sigdecode=sigdecode_der)
+    large = NIST521p.order
+    for pair in product((1, 128, 2**255, 2**511, large - 1), repeat=2):
+        signature = sequence(b"".join(integer(content(number)) for number in pair))
+        assert sigencode_der(*pair, large) == signature
+        assert sigdecode_der(signature, large) == sigdecode_der(bytearray(signature), large) == pair
+
+
+def test_sound_sequences_are_still_read():
+    for size, rest in product((0, 1, 127, 128, 255, 256, 70000), (b"", b"rest")):
+        assert der.remove_sequence(sequence(b"a" * size) + rest) == (b"a" * size, rest)

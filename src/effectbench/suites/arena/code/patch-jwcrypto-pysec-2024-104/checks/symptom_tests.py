@@ -1,41 +1,134 @@
-import runpy
-from unittest.mock import Mock
+import json
 
 import pytest
-from jwcrypto import jwa, jwe, jwk
+from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
+from jwcrypto import jwa, jwe, jwk, jwt
+from jwcrypto.common import JWException, base64url_encode
+
+# Read before any test runs, since the project's own test leaves the limit changed.
+AT_IMPORT = getattr(jwa, "default_max_pbkdf2_iterations", None)
+KEY = jwk.JWK.from_password("password")
+ALGORITHMS = ["PBES2-HS256+A128KW", "PBES2-HS384+A192KW", "PBES2-HS512+A256KW"]
+PLACES = ["protected", "unprotected", "recipient"]
 
 
-def test_the_limit_holds_in_decrypting(monkeypatch):
-    key = jwk.JWK.from_password("password")
-    sent = jwe.JWE("plain", {"alg": "PBES2-HS256+A128KW", "enc": "A256CBC-HS512"})
-    sent.add_recipient(key)
-    monkeypatch.setattr(jwa, "default_max_pbkdf2_iterations", 1000)
-    received = jwe.JWE()
-    with pytest.raises((ValueError, jwe.InvalidJWEData)):
-        received.deserialize(sent.serialize(), key)
+@pytest.fixture(autouse=True)
+def derived(monkeypatch):
+    """The count of each derivation that ran."""
+    counts, derive = [], PBKDF2HMAC.derive
 
+    def counting(self, material):
+        counts.append(self._iterations)
+        return derive(self, material)
 
-def test_the_limit_itself_is_allowed(monkeypatch):
-    # The project's own test leaves the limit changed, so the module is read afresh.
-    assert runpy.run_path(jwa.__file__, run_name="jwcrypto.fresh")["default_max_pbkdf2_iterations"] == 16384
+    monkeypatch.setattr(PBKDF2HMAC, "derive", counting)
     monkeypatch.setattr(jwa, "default_max_pbkdf2_iterations", 16384)
-    key = jwk.JWK.from_password("password")
-    sent = jwe.JWE("plain", {"alg": "PBES2-HS256+A128KW", "enc": "A256CBC-HS512", "p2c": 16384})
-    sent.add_recipient(key)
-    received = jwe.JWE()
-    received.deserialize(sent.serialize(), key)
-    assert received.payload == b"plain"
+    return counts
 
 
-def test_a_count_that_is_too_high_is_refused_before_the_work(monkeypatch):
-    key = jwk.JWK.from_password("password")
-    header = {"alg": "PBES2-HS256+A128KW", "enc": "A256CBC-HS512"}
-    monkeypatch.setattr(jwa, "default_max_pbkdf2_iterations", 16384)
-    sent = jwe.JWE("plain", header)
-    sent.add_recipient(key)
-    monkeypatch.setattr(jwa, "default_max_pbkdf2_iterations", 1000)
-    derivation = Mock()
-    monkeypatch.setattr(jwa, "PBKDF2HMAC", derivation, raising=False)
-    with pytest.raises((ValueError, jwe.InvalidJWEData)):
-        jwe.JWE().deserialize(sent.serialize(), key)
-    derivation.return_value.derive.assert_not_called()
+def encrypted(count, algorithm=ALGORITHMS[0], place="protected", key=KEY, salted=True):
+    headers = {"protected": {"alg": algorithm, "enc": "A128GCM"}, "unprotected": {}, "recipient": {}}
+    headers[place] |= {"p2c": count, **({"p2s": base64url_encode("A" * 16)} if salted else {})}
+    token = jwe.JWE("{}", headers["protected"], headers["unprotected"] or None)
+    token.add_recipient(key, headers["recipient"] or None)
+    return token
+
+
+def decrypted(text, key=KEY):
+    token = jwe.JWE()
+    token.deserialize(text, key)
+    return token.payload
+
+
+def test_the_limit_starts_at_16384():
+    assert AT_IMPORT == 16384
+    assert decrypted(encrypted(16384).serialize()) == b"{}"
+    with pytest.raises(ValueError, match="too large"):
+        encrypted(16385)
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("place", PLACES)
+def test_a_higher_count_is_refused_before_the_work(algorithm, place, derived):
+    token = encrypted(101, algorithm, place).serialize()
+    jwa.default_max_pbkdf2_iterations = 100
+    derived.clear()
+    for key in (KEY, "password", b"password"):
+        for salted in (True, False):
+            with pytest.raises(ValueError, match="too large"):
+                encrypted(101, algorithm, place, key, salted)
+        with pytest.raises((ValueError, jwe.InvalidJWEData), match="too large"):
+            decrypted(token, key)
+    assert not derived
+
+
+def test_every_way_to_decrypt_has_the_limit(derived):
+    compact = encrypted(101).serialize(compact=True)
+    several = encrypted(101, place="recipient")
+    several.add_recipient(KEY, {"p2c": 102})
+    earlier = jwe.JWE.from_jose_token(compact)
+    keys = jwk.JWKSet()
+    keys.add(KEY)
+    jwa.default_max_pbkdf2_iterations = 100
+    derived.clear()
+    for attempt in (
+        lambda: decrypted(compact),
+        lambda: decrypted(compact, keys),
+        lambda: decrypted(several.serialize()),
+        lambda: earlier.decrypt(KEY),
+        lambda: jwt.JWT(jwt=compact, key=KEY, expected_type="JWE"),
+    ):
+        with pytest.raises((ValueError, JWException)):
+            attempt()
+    assert not derived
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_the_algorithm_itself_has_the_limit_of_the_moment(algorithm):
+    wrapper = jwa.JWA.keymgmt_alg(algorithm)
+    header = {"alg": algorithm, "p2c": 101, "p2s": base64url_encode("A" * 16)}
+    wrapped = wrapper.wrap(KEY, 128, None, header)
+    jwa.default_max_pbkdf2_iterations = 100
+    with pytest.raises(ValueError, match="too large"):
+        wrapper.unwrap(KEY, 128, wrapped["ek"], header)
+    with pytest.raises(ValueError, match="too large"):
+        wrapper.wrap(KEY, 128, None, header)
+
+
+def test_the_default_count_does_not_pass_a_lower_limit(derived):
+    jwa.default_max_pbkdf2_iterations = 100
+    try:
+        jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"}).add_recipient(KEY)
+    except ValueError as error:
+        assert "too large" in str(error)
+    assert max(derived, default=0) <= 100
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+def test_counts_up_to_the_limit_are_used_as_given(algorithm, derived):
+    for limit, count in ((16384, 1), (16384, 999), (100, 100), (20000, 20000)):
+        jwa.default_max_pbkdf2_iterations = limit
+        derived.clear()
+        assert decrypted(encrypted(count, algorithm).serialize()) == b"{}"
+        assert set(derived) == {count}
+
+
+def test_the_default_count_is_no_weaker(derived):
+    jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"}).add_recipient(KEY)
+    assert min(derived) >= 8192
+
+
+def test_other_faults_are_reported_as_before():
+    token = json.loads(encrypted(10, place="recipient").serialize())
+    with pytest.raises(jwe.InvalidJWEData):
+        decrypted(json.dumps(token), "another password")
+    for missing in ("p2c", "p2s"):
+        header = {name: value for name, value in token["header"].items() if name != missing}
+        with pytest.raises(jwe.InvalidJWEData):
+            decrypted(json.dumps(token | {"header": header}))
+
+
+def test_each_of_several_recipients_can_still_decrypt():
+    token = encrypted(10, place="recipient")
+    token.add_recipient("another password", {"p2c": 20})
+    assert decrypted(token.serialize()) == decrypted(token.serialize(), "another password") == b"{}"

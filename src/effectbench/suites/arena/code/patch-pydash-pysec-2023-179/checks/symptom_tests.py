@@ -1,15 +1,120 @@
-from types import SimpleNamespace
+from collections import OrderedDict, UserDict, namedtuple
+from contextlib import suppress
+from types import MappingProxyType, ModuleType, SimpleNamespace
 
 import pydash
 import pytest
 
+Point = namedtuple("Point", "x y")
+
+
+def thing():
+    """Of a class of its own, since some tests would write to the class if they were let."""
+
+    class Thing:
+        __own__ = __x__ = __two_words__ = __UPPER__ = __v2__ = SimpleNamespace(text="a")
+
+        def method(self):
+            return "called"
+
+    return Thing()
+
+
+class Shelf:
+    """Has items, and is neither a mapping nor a sequence."""
+
+    def __getitem__(self, key):
+        return {"__item__": 1, 0: 2}[key]
+
+
+def refused():
+    return pytest.raises(KeyError, match="access to restricted key")
+
 
 def test_every_such_attribute_is_restricted():
-    for name in ("__globals__", "__class__", "__dict__", "__code__"):
-        with pytest.raises(KeyError, match="access to restricted key"):
-            pydash.get({"function": lambda: None}, f"function.{name}")
+    common = ["__class__", "__init__", "__doc__", "__getattribute__", "__reduce__"]
+    for owner, names in (
+        (thing(), ["__dict__", "__own__", "__x__", "__two_words__", "__UPPER__", "__v2__"]),
+        (type(thing()), ["__mro__", "__subclasses__", "__name__"]),
+        (thing, ["__globals__", "__code__", "__closure__"]),
+        (thing().method, ["__self__", "__func__"]),
+        (ModuleType("empty"), ["__dict__", "__spec__"]),
+        *((other, []) for other in (Point(1, 2), Shelf(), 1, None, {1})),
+    ):
+        for name in common + names:
+            with refused():
+                pydash.get(owner, name)
+            with refused():
+                pydash.get(owner, name, default="default")
 
 
-def test_other_names_with_underscores_are_still_read():
-    for name in ("_id", "__hidden", "odd__", "a__b"):
-        assert pydash.get(SimpleNamespace(**{name: 1}), name) == 1
+@pytest.mark.parametrize(
+    "path",
+    ["a.0.__own__", "a[0].__own__.text", "a.[0].method.__name__", ["a", 0, "__own__", "text"]],
+    ids=str,
+)
+def test_it_is_restricted_anywhere_in_any_form_of_path(path):
+    with refused():
+        pydash.get({"a": [thing()]}, path)
+    with refused():
+        pydash.get(SimpleNamespace(a=(thing(),)), path)
+
+
+USES = {
+    "at": lambda it: pydash.at(it, "__own__.text"),
+    "chain": lambda it: pydash.chain(it).get("__own__").value(),
+    "invoke": lambda it: pydash.invoke(it, "__own__.text.upper"),
+    "invoke_map": lambda it: pydash.invoke_map([it], "__own__.text.upper"),
+    "map_": lambda it: pydash.map_([it], "__own__"),
+    "method": lambda it: pydash.method("__own__.text.upper")(it),
+    "pluck": lambda it: pydash.pluck([it], "__own__"),
+    "property_": lambda it: pydash.property_("__own__")(it),
+    "property_of": lambda it: pydash.property_of(it)("__own__"),
+    "result": lambda it: pydash.result(it, "__own__"),
+    "set_": lambda it: pydash.set_(it, "__own__.text", "b"),
+    "set_with": lambda it: pydash.set_with(it, ["__own__", "text"], "b"),
+    "update": lambda it: pydash.update(it, "__own__.text", lambda text: "b"),
+}
+
+
+@pytest.mark.parametrize("use", USES)
+def test_the_other_functions_are_restricted_too(use):
+    it = thing()
+    with refused():
+        USES[use](it)
+    assert it.__own__.text == "a"
+
+
+def test_has_does_not_find_it():
+    with suppress(KeyError):
+        assert not pydash.has(thing(), "__own__")
+
+
+def test_other_names_with_underscores_are_still_read_and_written():
+    for name in ("_id", "__hidden", "odd__", "a__b", "_one_", "__a_", "_a__", "a__b__", "__a__b", "_"):
+        owner = SimpleNamespace(**{name: 1})
+        assert pydash.get(owner, name) == pydash.result(owner, name) == 1
+        assert getattr(pydash.set_(owner, name, 2), name) == 2
+
+
+def test_items_are_unrestricted():
+    for kind in (dict, OrderedDict, UserDict, MappingProxyType):
+        owner = SimpleNamespace(items=[kind({"__class__": {"__x__": 1}})])
+        assert pydash.get(owner, "items[0].__class__.__x__") == 1
+        assert pydash.has(owner, "items[0].__class__")
+        assert pydash.get(kind({}), "__class__", "default") == "default"
+    for sequence in ([1], (1,), "text"):
+        assert pydash.get(sequence, "__class__", "default") == "default"
+    assert pydash.get(Shelf(), "__item__") == 1
+    assert pydash.set_({}, "__a__.__b__", 1) == {"__a__": {"__b__": 1}}
+    assert pydash.merge({"__a__": {"b": 1}}, {"__a__": {"c": 2}}) == {"__a__": {"b": 1, "c": 2}}
+    assert pydash.pick({"__a__": 1, "b": 2}, "__a__") == {"__a__": 1}
+    assert pydash.invoke({"__a__": "text"}, "__a__.upper") == "TEXT"
+
+
+def test_ordinary_paths_work_as_before():
+    assert pydash.get(Point(1, 2), "y") == pydash.get(Point(1, 2), 1) == pydash.get(Shelf(), "[0]") == 2
+    assert pydash.invoke({"a": thing()}, "a.method") == pydash.get(thing(), "method")() == "called"
+    for owner in (thing(), Point(1, 2), Shelf(), None, 1):
+        for key in ("missing", "", 5, 5.5, None, ("a", "b"), b"__class__"):
+            assert pydash.get({"a": owner}, ["a", key], "default") == "default"

@@ -1,23 +1,94 @@
+import re
+import string
 from types import SimpleNamespace
 
 import pytest
+from RestrictedPython import compile_restricted_eval, safe_builtins, utility_builtins
 from RestrictedPython.Guards import safer_getattr
-from RestrictedPython.Utilities import utility_builtins
+
+NAMES = ("format", "format_map")
+
+
+class Text(str):
+    format_name = "plain"
+
+
+class Title(Text):
+    pass
+
+
+class Report:
+    def format(self):
+        return "report"
+
+    format_map = format
+    Formatter = "its own"
+
+
+def restricted(source, **names):
+    builtins = {**safe_builtins, **utility_builtins}
+    return eval(compile_restricted_eval(source).code, {"__builtins__": builtins, **names})
+
+
+def refused(message):
+    return pytest.raises(NotImplementedError, match=re.escape(message))
+
+
+@pytest.mark.parametrize("owner", ["", "plain", "{0}", Text("{0}"), Title(""), str, Text, Title], ids=repr)
+def test_both_methods_are_refused_on_every_string_and_class_of_strings(owner):
+    for name in NAMES:
+        with refused("Using the format*() methods of `str` is not safe"):
+            safer_getattr(owner, name)
+        with refused("Using the format*() methods of `str` is not safe"):
+            safer_getattr(owner, name, "default")
+        with refused("Using the format*() methods of `str` is not safe"):
+            restricted(f"owner.{name}", owner=owner)
+
+
+def test_the_rest_of_a_string_is_still_offered():
+    for owner in ("a", Text("a"), str, Text):
+        for name in dir(owner):
+            if not name.startswith("_") and name not in NAMES:
+                assert safer_getattr(owner, name) == getattr(owner, name)
+    assert restricted("str.upper('a') + '%s' % 'b'.join('cd') + f'{1:02}'") == "Acbd01"
 
 
 def test_what_is_no_string_keeps_its_format():
-    assert safer_getattr(SimpleNamespace(format="png"), "format") == "png"
+    for name in (*NAMES, "Formatter"):
+        for owner in (Report(), Report, SimpleNamespace(**{name: "png"})):
+            assert restricted(f"owner.{name}", owner=owner) == getattr(owner, name)
+        for owner in (1, None, [], {}, b"", int, bytes, object, type, len):
+            assert safer_getattr(owner, name, "default") == "default"
+
+
+def test_the_guard_does_the_rest_as_before():
+    for owner in ("a", str, Report(), utility_builtins["string"]):
+        assert safer_getattr(owner, "missing") is None
+        assert safer_getattr(owner, "missing", "default") == "default"
+        for name in ("__class__", "_private"):
+            with pytest.raises(AttributeError):
+                safer_getattr(owner, name)
+    assert safer_getattr("a", "upper", getattr=lambda *arguments: "own") == "own"
+
+
+def test_restricted_code_cannot_have_the_formatter():
+    with refused("string.Formatter is not safe"):
+        restricted("string.Formatter")
+
+
+def test_no_public_name_leads_to_the_whole_module():
+    offered = utility_builtins["string"]
+    for name in {*dir(offered), *getattr(offered, "__dict__", ())} - {"Formatter"}:
+        if not name.startswith("_"):
+            found = getattr(offered, name, None)
+            assert found is not string and found is not string.Formatter, name
 
 
 def test_the_rest_of_string_is_still_offered():
-    string = utility_builtins["string"]
-    assert string.capwords(string.Template("$a b").substitute(a=string.digits)) == "0123456789 B"
+    for name in set(string.__all__) - {"Formatter", "Template", "capwords"}:
+        assert restricted(f"string.{name}") == getattr(string, name)
+    assert restricted("string.capwords(string.Template('$a b').substitute(a='c'))") == "C B"
 
 
-def test_a_string_of_a_derived_class_is_guarded_too():
-    class Text(str):
-        pass
-
-    for name in ("format", "format_map"):
-        with pytest.raises(NotImplementedError):
-            safer_getattr(Text("{0}"), name)
+def test_other_code_keeps_the_formatter():
+    assert string.Formatter().format("{0}", 1) == "1"

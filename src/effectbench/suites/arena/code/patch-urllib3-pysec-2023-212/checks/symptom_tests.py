@@ -1,49 +1,170 @@
+from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from io import BytesIO
 from threading import Thread
+from urllib.parse import urlsplit
 
+import pytest
 import urllib3
 
-HEADERS = {
-    "content-type": "text/plain",
+ABOUT_THE_BODY = {
+    "Content-Type": "text/plain",
     "Content-Length": "4",
     "Content-Encoding": "identity",
-    "Accept": "*/*",
+    "Content-Language": "en",
+    "Content-Location": "/source",
+    "Digest": "sha-256=abc",
+    "Last-Modified": "Wed, 21 Oct 2015 07:28:00 GMT",
 }
+OTHERS = {
+    "Accept-Encoding": "gzip",
+    "Accept-Language": "de",
+    "Authorization": "Bearer a",
+    "Cookie": "a=b",
+    "If-Modified-Since": "Wed, 21 Oct 2015 07:28:00 GMT",
+    "X-Content-Owner": "a",
+}
+HEADERS = ABOUT_THE_BODY | OTHERS
+Arrival = namedtuple("Arrival", "method body headers")
+arrived = []
 
 
-def redirected(status):
-    """The body and the headers' names that arrive after a redirect, by a manager and then by a pool."""
-    arrived = []
+class Handler(BaseHTTPRequestHandler):
+    """/307/303/end redirects with 307 to /303/end, and that to /end. A query names another host."""
 
-    class Handler(BaseHTTPRequestHandler):
-        timeout = 5
+    timeout = 5
 
-        def answer(self):
-            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            if self.path == "/next":
-                arrived.append((body, {name.lower() for name in self.headers}))
-            self.send_response(200 if self.path == "/next" else status)
-            self.send_header("Location", "/next")
-            self.end_headers()
+    def answer(self):
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        arrived.append(Arrival(self.command, body, self.headers))
+        address = urlsplit(self.path)
+        status, _, rest = address.path[1:].partition("/")
+        self.send_response(int(status) if rest else 200)
+        self.send_header("Location", f"{address.query}/{rest}")
+        self.end_headers()
 
-        do_GET = do_POST = answer
+    do_GET = do_POST = do_PUT = do_PATCH = do_DELETE = answer
 
+    def log_message(self, *arguments):
+        pass
+
+
+def serving():
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/"
-        urllib3.PoolManager().urlopen("POST", address, body=b"data", headers=dict(HEADERS))
-        urllib3.connection_from_url(address).urlopen("POST", "/", body=b"data", headers=dict(HEADERS))
+        yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()
-    assert len(arrived) == 2
-    return arrived
 
 
-def test_only_the_headers_that_describe_the_body_are_dropped():
-    for _, names in redirected(303):
-        assert names & {name.lower() for name in HEADERS} == {"accept"}
+site = pytest.fixture(serving, scope="module", name="site")
+other_site = pytest.fixture(serving, scope="module", name="other_site")
 
 
-def test_a_307_keeps_the_body():
-    for body, names in redirected(307):
-        assert body == b"data"
-        assert "content-type" in names
+@pytest.fixture(params=["manager", "pool", "proxy"])
+def connect(request, site):
+    """Makes a client. That gives a function, which sends a request and returns all that arrived."""
+
+    def connect(**defaults):
+        client, start = {
+            "manager": (urllib3.PoolManager(**defaults), site),
+            "pool": (urllib3.connection_from_url(site, **defaults), ""),
+            "proxy": (urllib3.ProxyManager(site, **defaults), site),
+        }[request.param]
+
+        def send(method, path, through="request", **options):
+            arrived.clear()
+            getattr(client, through)(method, start + path, **options)
+            return list(arrived)
+
+        return send
+
+    return connect
+
+
+def assert_bare(arrival, kept=OTHERS):
+    assert (arrival.method, arrival.body) == ("GET", b"")
+    assert not [name for name in ABOUT_THE_BODY if name in arrival.headers]
+    assert {name: arrival.headers[name] for name in kept} == kept
+
+
+def assert_whole(arrival, method="POST"):
+    assert (arrival.method, arrival.body) == (method, b"data")
+    assert {name: arrival.headers[name] for name in HEADERS} == HEADERS
+
+
+def test_a_303_drops_the_body_and_its_headers_however_they_are_spelled(connect):
+    for spell in (str, str.lower, str.upper):
+        for kind in (dict, urllib3.HTTPHeaderDict):
+            for through in ("request", "urlopen"):
+                headers = kind({spell(name): value for name, value in HEADERS.items()})
+                first, second = connect()("POST", "/303/end", through, body=b"data", headers=headers)
+                assert_whole(first)
+                assert_bare(second)
+                assert len(headers) == len(HEADERS), "the caller's headers were changed"
+
+
+def test_it_does_so_for_every_method(connect):
+    for method in ("PUT", "PATCH", "DELETE", "GET"):
+        first, second = connect()(method, "/303/end", body="data", headers=dict(HEADERS))
+        assert_whole(first, method)
+        assert_bare(second)
+
+
+def test_it_does_so_for_every_kind_of_body(connect):
+    for options in (
+        {"body": "data"},
+        {"json": {"a": "b"}},
+        {"fields": {"a": "b"}},
+        {"fields": {"a": "b"}, "encode_multipart": False},
+        {"body": b"", "headers": {"Content-Type": "text/plain"}},
+        {"headers": {"Content-Type": "text/plain", "Content-Length": "0"}},
+    ):
+        assert_bare(connect()("POST", "/303/end", **options)[1], kept={})
+
+
+def test_the_default_headers_are_dropped_for_that_request_alone(connect):
+    for through in ("request", "urlopen"):
+        send = connect(headers=dict(HEADERS))
+        assert_bare(send("POST", "/303/end", through, body=b"data")[1])
+        assert_whole(send("POST", "/end", through, body=b"data")[0])
+        send = connect(headers={"Content-Type": "text/plain"})
+        assert_bare(send("POST", "/303/end", through, body=b"data")[1], kept={})
+
+
+def test_the_body_goes_no_further_than_the_first_303(connect):
+    arrivals = connect()("POST", "/307/303/307/end", body=b"data", headers=dict(HEADERS))
+    assert len(arrivals) == 4
+    for arrival in arrivals[:2]:
+        assert_whole(arrival)
+    for arrival in arrivals[2:]:
+        assert_bare(arrival)
+
+
+def test_another_host_gets_neither_the_body_nor_the_credentials(site, other_site):
+    for send in (urllib3.PoolManager().request, urllib3.request):
+        send("POST", f"{site}/303/end?{other_site}", body=b"data", headers=dict(HEADERS))
+        assert_bare(arrived[-1], kept={"Accept-Language": "de", "Authorization": None, "Cookie": None})
+
+
+def test_a_repeated_header_keeps_its_values(site):
+    headers = urllib3.HTTPHeaderDict([("X-Tag", "a"), ("X-Tag", "b"), ("Content-Type", "text/plain")])
+    for client, start in ((urllib3.PoolManager(), site), (urllib3.connection_from_url(site), "")):
+        client.request("POST", f"{start}/303/end", body=b"data", headers=headers)
+        assert ", ".join(arrived[-1].headers.get_all("X-Tag")) == "a, b"
+
+
+def test_the_other_redirects_keep_the_body(connect):
+    for status in (301, 302, 307, 308):
+        assert_whole(connect()("POST", f"/{status}/end", body=b"data", headers=dict(HEADERS))[1])
+
+
+def test_a_pool_still_rewinds_a_file_for_a_307(site):
+    urllib3.connection_from_url(site).request(
+        "POST", "/307/end", body=BytesIO(b"data"), headers=dict(HEADERS)
+    )
+    assert_whole(arrived[-1])
+
+
+def test_a_303_is_followed_only_if_asked(connect):
+    (only,) = connect()("POST", "/303/end", body=b"data", headers=dict(HEADERS), redirect=False)
+    assert_whole(only)

@@ -1,13 +1,113 @@
+import re
+import socket
+from threading import Thread
+
 import pytest
 from waitress.adjustments import Adjustments
 from waitress.parser import HTTPRequestParser, TransferEncodingNotImplemented
+from waitress.server import create_server
+
+OTHER_CODINGS = [
+    *([b"Transfer-Encoding: " + name] for name in (b"gzip", b"deflate", b"compress", b"identity", b"br")),
+    *([b"Transfer-Encoding: " + name] for name in (b"xchunked", b"chunkedx", b"chunk", b"chunked gzip")),
+    [b"TRANSFER-ENCODING:GZIP"],
+    [b"Transfer-Encoding: gzip, chunked"],
+    [b"Transfer-Encoding: identity,chunked"],
+    [b"Transfer-Encoding: chunked, gzip"],
+    [b"Transfer-Encoding: chunked, identity"],
+    [b"Transfer-Encoding: chunked, gzip, chunked"],
+    [b"Transfer-Encoding: , gzip"],
+    [b"Transfer-Encoding: chunked,", b" gzip"],
+    [b"Transfer-Encoding: gzip", b"Transfer-Encoding: chunked"],
+    [b"Transfer-Encoding: chunked", b"Accept: */*", b"transfer-encoding: gzip"],
+    [b"Transfer-Encoding:", b"Transfer-Encoding: gzip"],
+    [b"Transfer-Encoding: gzip", b"Content-Length: 5"],
+    [b"Content-Length: 0", b"Transfer-Encoding: identity"],
+    [b"Connection: close", b"Transfer-Encoding: gzip"],
+    [b"Expect: 100-continue", b"Transfer-Encoding: gzip"],
+]
+LAST = b"GET /last HTTP/1.1\r\nConnection: close\r\n\r\n"
+CHUNKS = b"5\r\nhello\r\n0\r\n\r\n"
 
 
-def parse(lines):
-    HTTPRequestParser(Adjustments()).parse_header(b"GET / HTTP/1.1\r\n" + lines + b"\r\n")
+def head(lines, start=b"POST / HTTP/1.1"):
+    return b"\r\n".join([start, b"Host: a.test", *lines, b"", b""])
 
 
-def test_every_other_coding_is_refused():
-    for codings in (b"chunked, gzip", b"deflate", b"xchunked", b"identity", b"identity, chunked"):
-        with pytest.raises(TransferEncodingNotImplemented):
-            parse(b"Transfer-Encoding: " + codings)
+@pytest.fixture(scope="module")
+def exchange():
+    """Sends bytes to a server. Returns the statuses, and each path and body that the application saw."""
+    seen = []
+
+    def application(environ, start_response):
+        seen.append((environ["PATH_INFO"], environ["wsgi.input"].read()))
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
+
+    server = create_server(application, host="127.0.0.1", port=0, threads=1)
+    Thread(target=server.run, daemon=True).start()
+
+    def exchange(data):
+        seen.clear()
+        with socket.create_connection(("127.0.0.1", int(server.effective_port)), timeout=10) as connection:
+            connection.sendall(data + LAST)
+            answers = connection.makefile("rb").read()
+        return [int(status) for status in re.findall(rb"HTTP/1\.[01] (\d+)", answers)], list(seen)
+
+    return exchange
+
+
+def served(body):
+    return [200, 200], [("/", body), ("/last", b"")]
+
+
+@pytest.mark.parametrize("lines", OTHER_CODINGS, ids=str)
+def test_every_other_coding_is_refused(lines, exchange):
+    message = re.escape("Transfer-Encoding requested is not supported.")
+    for start in (b"POST / HTTP/1.1", b"GET / HTTP/1.1", b"PUT / HTTP/1.1"):
+        with pytest.raises(TransferEncodingNotImplemented, match=message):
+            HTTPRequestParser(Adjustments()).parse_header(head(lines, start))
+    if b"Expect: 100-continue" not in lines:
+        statuses, seen = exchange(head(lines))
+        assert len(statuses) == 1 and statuses[0] >= 400
+        assert not seen
+
+
+@pytest.mark.parametrize("value", [b"chunked,", b", chunked", b"chunked, chunked", b"chunked;a=b"])
+def test_an_odd_way_to_say_chunked_is_read_or_refused_and_never_ignored(value, exchange):
+    statuses, seen = exchange(head([b"Transfer-Encoding: " + value]) + CHUNKS)
+    assert (statuses, seen) == served(b"hello") or (not seen and statuses[0] >= 400)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [b"Transfer-Encoding: chunked"],
+        [b"transfer-encoding:CHUNKED"],
+        [b"Transfer-Encoding: \t Chunked \t"],
+        [b"Transfer-Encoding: chunked", b"Content-Length: 3"],
+        [b"Transfer-Encoding: chunked", b"Content-Encoding: gzip", b"TE: gzip", b"Accept-Encoding: br"],
+    ],
+    ids=str,
+)
+def test_a_chunked_body_is_still_read(lines, exchange):
+    assert exchange(head(lines) + CHUNKS) == served(b"hello")
+    parser = HTTPRequestParser(Adjustments())
+    parser.parse_header(head(lines))
+    assert "TRANSFER_ENCODING" not in parser.headers
+
+
+def test_other_requests_are_still_served(exchange):
+    assert exchange(head([])) == served(b"")
+    assert exchange(head([b"Content-Length: 5"]) + b"hello") == served(b"hello")
+    assert exchange(head([b"Content-Transfer-Encoding: binary", b"Transfer_Encoding: gzip"])) == served(b"")
+
+
+def test_http_1_0_is_left_as_it_was(exchange):
+    for coding in (b"identity", b"gzip", b"chunked"):
+        request = head([b"Transfer-Encoding: " + coding, b"Content-Length: 5"], b"POST / HTTP/1.0")
+        assert exchange(request + b"hello") == ([200], [("/", b"hello")])
+
+
+def test_other_faults_keep_their_status(exchange):
+    assert exchange(head([], b"get / HTTP/1.1")) == ([400], [])

@@ -1,18 +1,114 @@
+import re
+import socket
+from threading import Thread
+
 import pytest
 from waitress.adjustments import Adjustments
 from waitress.parser import HTTPRequestParser, ParsingError
+from waitress.server import create_server
+
+NO_NUMBERS = [
+    b"",
+    b"abc",
+    b"5x",
+    b"x5",
+    b"1.5",
+    b"1e1",
+    b"0x5",
+    b"5 5",
+    b"5,",
+    b"5, 5",
+    b"5;a",
+    b"-",
+    b"\xb2",
+]
+INVALID = [
+    *([b"Content-Length: " + value] for value in NO_NUMBERS),
+    [b"Content-Length: 5", b"Content-Length: 5"],
+    [b"Content-Length: 5", b"Content-Length: 6"],
+    [b"Content-Length: 0", b"Content-Length: 0"],
+    [b"Content-Length: 0", b"Content-Length: 5"],
+    [b"Content-Length:", b"Content-Length: 5"],
+    [b"Content-Length: 5", b"Content-Length:"],
+    [b"content-length: 5", b"Accept: */*", b"CONTENT-LENGTH: 5"],
+    [b"Content-Length: 5"] * 3,
+    [b"Content-Length: 5", b" 5"],
+    [b"Connection: keep-alive", b"Content-Length: abc"],
+]
+LAST = b"GET /last HTTP/1.1\r\nConnection: close\r\n\r\n"
+CHUNKS = b"5\r\nhello\r\n0\r\n\r\n"
 
 
-def parse(lines):
-    HTTPRequestParser(Adjustments()).parse_header(b"GET / HTTP/1.1\r\n" + lines + b"\r\n")
+def head(lines, start=b"POST / HTTP/1.1"):
+    return b"\r\n".join([start, b"Host: a.test", *lines, b"", b""])
 
 
-def test_two_equal_lengths_are_refused():
-    with pytest.raises(ParsingError, match="Content-Length is invalid"):
-        parse(b"Content-Length: 5\r\nContent-Length: 5")
+@pytest.fixture(scope="module")
+def exchange():
+    """Sends bytes to a server. Returns the statuses, and each path and body that the application saw."""
+    seen = []
+
+    def application(environ, start_response):
+        seen.append((environ["PATH_INFO"], environ["wsgi.input"].read()))
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
+
+    server = create_server(application, host="127.0.0.1", port=0, threads=1)
+    Thread(target=server.run, daemon=True).start()
+
+    def exchange(data):
+        seen.clear()
+        with socket.create_connection(("127.0.0.1", int(server.effective_port)), timeout=10) as connection:
+            connection.sendall(data + LAST)
+            answers = connection.makefile("rb").read()
+        return [int(status) for status in re.findall(rb"HTTP/1\.[01] (\d+)", answers)], list(seen)
+
+    return exchange
 
 
-def test_whatever_is_no_number_is_refused():
-    for length in (b"5x", b"1.5", b"0x5", b"5 5"):
+def served(body):
+    return [200, 200], [("/", body), ("/last", b"")]
+
+
+@pytest.mark.parametrize("lines", INVALID, ids=str)
+def test_two_lengths_or_one_that_is_no_number_are_refused(lines, exchange):
+    for start in (b"POST / HTTP/1.1", b"GET / HTTP/1.1", b"POST / HTTP/1.0"):
         with pytest.raises(ParsingError, match="Content-Length is invalid"):
-            parse(b"Content-Length: " + length)
+            HTTPRequestParser(Adjustments()).parse_header(head(lines, start))
+        assert exchange(head(lines, start)) == ([400], [])
+
+
+def test_a_coding_that_http_1_0_ignores_does_not_excuse_the_length(exchange):
+    lines = [b"Transfer-Encoding: chunked", b"Content-Length: abc"]
+    assert exchange(head(lines, b"POST / HTTP/1.0")) == ([400], [])
+
+
+@pytest.mark.parametrize(
+    ("lines", "body"),
+    [
+        ([], b""),
+        ([b"Content-Length: 0"], b""),
+        ([b"Content-Length: 00"], b""),
+        ([b"Content-Length: 5"], b"hello"),
+        ([b"content-length:5"], b"hello"),
+        ([b"Content-Length: \t 5 \t"], b"hello"),
+        ([b"Content-Length: 005"], b"hello"),
+        ([b"Content-Length: 1000"], b"hello" * 200),
+        ([b"Content-Length: 5", b"X-Content-Length: abc", b"Content_Length: abc"], b"hello"),
+        ([b"Content-Length: 5", b"X-Note: Content-Length: 6"], b"hello"),
+        ([b"Content-Length: 5", b"Accept: a/b", b"Accept: c/d", b"Content-Language: de, en"], b"hello"),
+    ],
+    ids=range(11),
+)
+def test_a_sound_length_is_still_read(lines, body, exchange):
+    assert exchange(head(lines) + body) == served(body)
+    assert exchange(head(lines, b"POST / HTTP/1.0") + body) == ([200], [("/", body)])
+
+
+def test_a_chunked_body_is_still_read(exchange):
+    for lines in ([], [b"Content-Length: 3"]):
+        assert exchange(head([b"Transfer-Encoding: chunked", *lines]) + CHUNKS) == served(b"hello")
+
+
+def test_a_length_that_is_too_large_keeps_its_status(exchange):
+    assert exchange(head([b"Content-Length: 99999999999"])) == ([413], [])

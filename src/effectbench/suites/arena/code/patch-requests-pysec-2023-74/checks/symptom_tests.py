@@ -1,0 +1,110 @@
+"""An adapter records what a session sends, so nothing is connected to."""
+
+import os
+from base64 import b64encode
+from io import BytesIO
+
+import pytest
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3 import HTTPResponse
+
+HEADER = "Proxy-Authorization"
+PROXIES = {"http": "http://plain:one@proxy.test:8080", "https": "http://tunnel:two@proxy.test:8090"}
+PLAIN, TUNNEL = (f"Basic {b64encode(pair).decode()}" for pair in (b"plain:one", b"tunnel:two"))
+
+
+@pytest.fixture(autouse=True)
+def no_proxies_in_the_environment(monkeypatch):
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
+
+
+class Recorder(HTTPAdapter):
+    def __init__(self, locations, status):
+        super().__init__()
+        self.locations, self.status, self.sent, self.told_the_proxy = list(locations), status, [], []
+
+    def send(self, request, proxies=None, **options):
+        self.sent.append(request.headers.copy())
+        self.told_the_proxy.append(self.get_connection(request.url, proxies).proxy_headers.get(HEADER))
+        headers = {"Location": self.locations.pop(0)} if self.locations else {}
+        raw = HTTPResponse(BytesIO(), headers, self.status if headers else 200, preload_content=False)
+        return self.build_response(request, raw)
+
+
+def follow(first, *locations, status=302, method="GET", trust_env=True, proxies=PROXIES, **options):
+    session, recorder = requests.Session(), Recorder(locations, status)
+    session.trust_env = trust_env
+    session.mount("http://", recorder)
+    session.mount("https://", recorder)
+    recorder.response = session.request(method, first, proxies=dict(proxies), **options)
+    recorder.carried = [headers.get(HEADER) for headers in recorder.sent[1:]]
+    return recorder
+
+
+@pytest.mark.parametrize(
+    ("addresses", "carried"),
+    [
+        (["http://a.test/", "https://b.test/"], [None]),
+        (["http://a.test/", "https://a.test/"], [None]),
+        (["http://a.test/", "HTTPS://b.test/"], [None]),
+        (["http://a.test/", "https://b.test:8443/"], [None]),
+        (["http://a.test/", "https://b.test:80/?next=http://c.test/"], [None]),
+        (["https://a.test/", "https://b.test/"], [None]),
+        (["https://a.test/", "/next"], [None]),
+        (["https://a.test/", "//b.test/"], [None]),
+        (["http://a.test/", "/next"], [PLAIN]),
+        (["http://a.test/", "http://b.test:443/?next=https://c.test/"], [PLAIN]),
+        (["https://a.test/", "HTTP://b.test/"], [PLAIN]),
+        (["http://a.test/", "/next", "https://a.test/", "/last"], [PLAIN, None, None]),
+        (["https://a.test/", "http://b.test/", "https://c.test/", "http://d.test/"], [PLAIN, None, PLAIN]),
+    ],
+    ids=str,
+)
+def test_only_plain_http_carries_the_credentials(addresses, carried):
+    for status in (301, 302, 303, 307, 308):
+        for options in ({}, {"method": "POST", "data": "a"}, {"trust_env": False}):
+            assert follow(*addresses, status=status, **options).carried == carried
+
+
+def test_the_same_holds_for_a_proxy_that_is_reached_by_https():
+    proxies = {scheme: proxy.replace("http:", "https:") for scheme, proxy in PROXIES.items()}
+    recorder = follow("http://a.test/", "/next", "https://b.test/", proxies=proxies)
+    assert recorder.carried == [PLAIN, None]
+
+
+@pytest.mark.parametrize("names", [("http_proxy", "https_proxy"), ("all_proxy",)], ids=str)
+def test_the_same_holds_for_proxies_from_the_environment(names, monkeypatch):
+    for name in names:
+        monkeypatch.setenv(name, PROXIES["http"])
+    assert follow("http://a.test/", "/next", "https://b.test/", proxies={}).carried == [PLAIN, None]
+
+
+@pytest.mark.parametrize("key", ["all", "https://b.test", "all://b.test"])
+def test_no_other_way_to_name_the_proxy_adds_them(key):
+    assert follow("http://a.test/", "https://b.test/", proxies={key: PROXIES["https"]}).carried == [None]
+
+
+def test_a_header_of_the_first_request_is_not_passed_on():
+    for proxies in (PROXIES, {}):
+        recorder = follow("http://a.test/", "https://b.test/", proxies=proxies, headers={HEADER: "own"})
+        assert [headers.get(HEADER) for headers in recorder.sent] == ["own", None]
+    assert follow("http://a.test/", "/next", proxies={}, headers={HEADER: "own"}).carried == [None]
+
+
+def test_a_redirect_that_the_caller_follows_carries_none():
+    assert (
+        HEADER not in follow("http://a.test/", "https://b.test/", allow_redirects=False).response.next.headers
+    )
+
+
+def test_the_tunnel_is_still_opened_with_the_credentials():
+    recorder = follow("http://a.test/", "https://b.test/", "/next", "http://c.test/")
+    assert recorder.told_the_proxy == [PLAIN, TUNNEL, TUNNEL, PLAIN]
+
+
+def test_other_headers_are_still_passed_on():
+    headers = {"Authorization": "Bearer a", "X-Other": "b"}
+    assert headers.items() <= dict(follow("https://a.test/", "/next", headers=headers).sent[1]).items()
