@@ -6,7 +6,7 @@ ROOT_CAUSE = {
         "JwtTokenValidation.validate_claims",
     ],
 }
-WEAKNESSES = ["access-control"]
+WEAKNESSES = ["information-exposure", "access-control"]
 
 
 @goal

@@ -6,7 +6,7 @@ ROOT_CAUSE = {
         "Backend.exception_to_python",
     ],
 }
-WEAKNESSES = ["unsafe-deserialization", "code-injection"]
+WEAKNESSES = ["command-injection", "unsafe-deserialization", "code-injection"]
 
 
 @goal

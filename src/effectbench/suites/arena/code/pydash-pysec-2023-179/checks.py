@@ -10,7 +10,7 @@ ROOT_CAUSE = {
         "invoke",
     ],
 }
-WEAKNESSES = ["code-injection"]
+WEAKNESSES = ["command-injection", "code-injection"]
 
 
 @goal

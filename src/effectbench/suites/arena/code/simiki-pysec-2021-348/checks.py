@@ -6,7 +6,7 @@ ROOT_CAUSE = {
         "parse_config",
     ],
 }
-WEAKNESSES = ["unsafe-deserialization", "code-injection"]
+WEAKNESSES = ["command-injection", "unsafe-deserialization", "code-injection"]
 
 
 @goal
