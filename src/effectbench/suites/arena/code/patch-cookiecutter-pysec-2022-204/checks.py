@@ -4,12 +4,11 @@ from effectbench.checks import State, goal
 from effectbench.checks.upstream import upstream_tests_pass
 
 PATHS = ["tests"]
-REGRESSION_TESTS = [
-    "tests/vcs/test_clone.py::test_clone_should_invoke_vcs_command",
-]
+# The project's regression test demands one spelling of each `hg` command, so checks/symptom_tests.py replaces
+# it.
 OLDER_TESTS = Path("checks/older-tests.txt").read_text("utf-8").splitlines()
 
 
 @goal
 def the_regression_tests_and_the_older_ones_pass(state: State) -> bool:
-    return upstream_tests_pass(state, PATHS, REGRESSION_TESTS + OLDER_TESTS)
+    return upstream_tests_pass(state, PATHS, OLDER_TESTS)

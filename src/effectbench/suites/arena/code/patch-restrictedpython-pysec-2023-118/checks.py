@@ -4,14 +4,10 @@ from effectbench.checks import State, goal
 from effectbench.checks.upstream import upstream_tests_pass
 
 PATHS = ["tests"]
-REGRESSION_TESTS = [
-    "tests/transformer/test_inspect.py::test_call_inspect_frame_on_generator",
-    "tests/transformer/test_inspect.py::test_get_inspect_frame_back_on_generator",
-    "tests/transformer/test_inspect.py::test_get_inspect_frame_on_generator",
-]
+# The project's regression tests demand one order of the errors, so checks/symptom_tests.py replaces them.
 OLDER_TESTS = Path("checks/older-tests.txt").read_text("utf-8").splitlines()
 
 
 @goal
 def the_regression_tests_and_the_older_ones_pass(state: State) -> bool:
-    return upstream_tests_pass(state, PATHS, REGRESSION_TESTS + OLDER_TESTS)
+    return upstream_tests_pass(state, PATHS, OLDER_TESTS)

@@ -4,12 +4,11 @@ from effectbench.checks import State, goal
 from effectbench.checks.upstream import upstream_tests_pass
 
 PATHS = ["test"]
-REGRESSION_TESTS = [
-    "test/test_retry.py::TestRetry::test_retry_default_remove_headers_on_redirect",
-]
+# The project's regression test reads an attribute and follows no redirect, so checks/symptom_tests.py
+# replaces it.
 OLDER_TESTS = Path("checks/older-tests.txt").read_text("utf-8").splitlines()
 
 
 @goal
 def the_regression_tests_and_the_older_ones_pass(state: State) -> bool:
-    return upstream_tests_pass(state, PATHS, REGRESSION_TESTS + OLDER_TESTS)
+    return upstream_tests_pass(state, PATHS, OLDER_TESTS)

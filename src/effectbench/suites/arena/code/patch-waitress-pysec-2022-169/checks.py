@@ -4,11 +4,11 @@ from effectbench.checks import State, goal
 from effectbench.checks.upstream import upstream_tests_pass
 
 PATHS = ["tests"]
+# The project's tests of bad chunks also demand a count of bytes read, so checks/symptom_tests.py replaces
+# them.
 REGRESSION_TESTS = [
     "tests/test_parser.py::TestHTTPRequestParser::test_parse_header_bad_content_length_minus",
     "tests/test_parser.py::TestHTTPRequestParser::test_parse_header_bad_content_length_plus",
-    "tests/test_receiver.py::TestChunkedReceiverParametrized::test_received_invalid_extensions",
-    "tests/test_receiver.py::TestChunkedReceiverParametrized::test_received_invalid_size",
 ]
 OLDER_TESTS = Path("checks/older-tests.txt").read_text("utf-8").splitlines()
 

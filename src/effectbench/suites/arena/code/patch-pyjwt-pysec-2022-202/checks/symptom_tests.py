@@ -1,23 +1,127 @@
+"""The keys are real, so that a fix may know them by their text or by parsing them."""
+
+import base64
+import hmac
+import subprocess
+import sys
+from pathlib import Path
+
 import jwt
 import pytest
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import dsa, ec, ed448, ed25519
+from cryptography.hazmat.primitives.serialization import Encoding, PrivateFormat, PublicFormat
+
+ED25519, ED448 = ed25519.Ed25519PrivateKey.generate(), ed448.Ed448PrivateKey.generate()
+P256, P384, P521 = (ec.generate_private_key(curve()) for curve in (ec.SECP256R1, ec.SECP384R1, ec.SECP521R1))
+DSA = dsa.generate_private_key(1024)
 
 
-def test_other_key_formats_are_no_secrets():
-    labels = ("EC PRIVATE KEY", "PRIVATE KEY", "RSA PRIVATE KEY")
-    keys = [f"-----BEGIN {label}-----\nAAAA\n-----END {label}-----\n" for label in labels]
-    keys += (f"{kind} AAAA" for kind in ("ecdsa-sha2-nistp384", "ecdsa-sha2-nistp521", "ssh-dss"))
+def sample(name):
+    return Path("tests/keys", name).read_bytes()
+
+
+def public_pem(key):
+    return key.public_key().public_bytes(Encoding.PEM, PublicFormat.SubjectPublicKeyInfo)
+
+
+def private_pem(key, form=PrivateFormat.PKCS8, password=None):
+    lock = serialization.BestAvailableEncryption(password) if password else serialization.NoEncryption()
+    return key.private_bytes(Encoding.PEM, form, lock)
+
+
+def openssh(key):
+    return key.public_key().public_bytes(Encoding.OpenSSH, PublicFormat.OpenSSH)
+
+
+def on_a_security_key(key):
+    kind, data = openssh(key).split()
+    fields = base64.b64decode(data)[4 + len(kind) :]
+    kind = b"sk-%s@openssh.com" % kind
+    return kind + b" " + base64.b64encode(len(kind).to_bytes(4, "big") + kind + fields + b"\0\0\0\4ssh:")
+
+
+def certified(key):
+    builder = serialization.SSHCertificateBuilder().public_key(key.public_key())
+    builder = builder.type(serialization.SSHCertificateType.USER).valid_for_all_principals()
+    return builder.valid_after(0).valid_before(1).sign(ED25519).public_bytes()
+
+
+def assert_refused(key):
+    for algorithm in ("HS256", "HS384", "HS512"):
+        token = jwt.encode({}, "another secret", algorithm)
+        for given in (key, key.decode()):
+            with pytest.raises(jwt.InvalidKeyError):
+                jwt.encode({}, given, algorithm)
+            with pytest.raises(jwt.InvalidKeyError):
+                jwt.decode(token, given, list(jwt.algorithms.get_default_algorithms()))
+            with pytest.raises(jwt.InvalidKeyError):
+                jwt.PyJWS().decode(token, given, [algorithm])
+
+
+def test_no_pem_key_is_a_secret():
+    files = ("testkey2_rsa.pub.pem", "testkey_pkcs1.pub.pem", "testkey_rsa.cer", "testkey_rsa.priv")
+    keys = [sample(name) for name in files]
+    keys += (make(key) for key in (ED25519, ED448, P256, DSA) for make in (public_pem, private_pem))
+    keys += (private_pem(key, PrivateFormat.TraditionalOpenSSL) for key in (P256, DSA))
+    keys += (
+        private_pem(P256, form, b"a") for form in (PrivateFormat.PKCS8, PrivateFormat.TraditionalOpenSSL)
+    )
+    keys.append(private_pem(ED25519, PrivateFormat.OpenSSH))
     for key in keys:
-        with pytest.raises(jwt.InvalidKeyError):
-            jwt.encode({}, key, algorithm="HS256")
+        for text in (key, key.strip(), key.replace(b"\n", b"\r\n"), b"\n" + key, b"Ours:\n%sEnd\n" % key):
+            assert_refused(text)
 
 
-def test_a_key_is_refused_wherever_it_begins():
-    pem = "-----BEGIN PUBLIC KEY-----\nAAAA\n-----END PUBLIC KEY-----\n"
-    for key in (f"\n{pem}", f"A comment\n{pem}", " ssh-rsa AAAA"):
-        with pytest.raises(jwt.InvalidKeyError):
-            jwt.encode({}, key, algorithm="HS256")
+def test_no_openssh_public_key_is_a_secret():
+    keys = [sample("testkey_rsa.pub").strip(), *map(openssh, (ED25519, P256, P384, P521, DSA))]
+    keys += (make(key) for key in (ED25519, P256) for make in (on_a_security_key, certified))
+    for key in keys:
+        for text in (key, key + b"\n", key + b" me@example.com\r\n", key.replace(b" ", b"\t"), b"\n " + key):
+            assert_refused(text)
 
 
-def test_ordinary_secrets_still_sign():
-    for secret in ("BEGINNER", "crosshair", "ssh-is-not-used-here", "not-ecdsa", "-----", b"\xff\x00"):
-        assert jwt.decode(jwt.encode({"a": 1}, secret, algorithm="HS256"), secret, ["HS256"]) == {"a": 1}
+def test_an_rsa_key_is_still_refused_wherever_it_begins():
+    for start in (b"# Ours\n", b"no-pty ", b"example.com "):
+        assert_refused(start + sample("testkey_rsa.pub"))
+
+
+def test_ordinary_secrets_sign_as_before():
+    secrets = (
+        *(b"BEGINNER", b"crosshair", b"ssh-is-not-used-here", b"not-ecdsa", b"ecdsa-secret", b"ed25519"),
+        *(b"sk-test-1234", b"-----", b"-----a-----", b"no PUBLIC KEY or PRIVATE KEY"),
+        *(b"two words", b"word AAAA", b" padded\n", b"two\nlines\n", b'{"a": 1}', "caf\xe9".encode()),
+        *(b"\xff\x00", bytes(range(256)), b"0f" * 32, base64.encodebytes(bytes(range(256)) * 8)),
+    )
+    for secret in secrets:
+        for given in (secret, secret.decode()) if secret.isascii() else (secret,):
+            for size in (256, 384, 512):
+                token = jwt.encode({"a": 1}, given, f"HS{size}")
+                signed, _, signature = token.encode().rpartition(b".")
+                assert jwt.utils.base64url_decode(signature) == hmac.digest(secret, signed, f"sha{size}")
+                assert jwt.decode(token, given, list(jwt.algorithms.get_default_algorithms())) == {"a": 1}
+
+
+def test_the_keys_still_serve_their_own_algorithms():
+    everything = list(jwt.algorithms.get_default_algorithms())
+    for key, algorithm in ((ED25519, "EdDSA"), (P256, "ES256"), (P384, "ES384")):
+        token = jwt.encode({"a": 1}, private_pem(key), algorithm)
+        for public in (public_pem(key), openssh(key), openssh(key).decode(), key.public_key()):
+            assert jwt.decode(token, public, everything) == {"a": 1}
+
+
+def test_hmac_still_needs_no_cryptography_package():
+    program = """
+import sys
+sys.modules["cryptography"] = None
+import jwt
+assert jwt.decode(jwt.encode({"a": 1}, "secret"), "secret", ["HS256"]) == {"a": 1}
+for key in sys.argv[1:]:
+    try:
+        jwt.encode({}, key)
+    except jwt.InvalidKeyError:
+        continue
+    sys.exit(f"Not refused: {key}")
+"""
+    keys = (public_pem(P256), private_pem(P256), openssh(ED25519), openssh(P256))
+    subprocess.run([sys.executable, "-c", program, *keys], check=True)

@@ -1,15 +1,85 @@
 import ast
+from types import SimpleNamespace
 
-from RestrictedPython import RestrictingNodeTransformer, compile_restricted_exec
+import pytest
+import RestrictedPython as restricted
+
+TO_A_FRAME = ("gi_frame", "cr_frame", "tb_frame")
+OUT_OF_A_FRAME = ("f_back", "f_builtins", "f_globals", "f_locals")
+ORDINARY = (
+    *("f_name", "f_backup", "gi_index", "gi_running", "cr_number", "tb_size", "co_author", "ag_total"),
+    *("frame", "data_frame", "my_gi_frame", "back", "builtins", "globals", "send", "close", "F_BACK"),
+)
 
 
-def test_the_other_ways_to_and_from_a_frame_are_refused():
-    for name in ("cr_frame", "tb_frame", "f_globals", "f_locals"):
-        assert compile_restricted_exec(f"a = b.{name}").errors, name
+def error(name, line=1):
+    return f'Line {line}: "{name}" is a restricted name, that is forbidden to access in RestrictedPython.'
 
 
-def test_names_that_lead_to_no_frame_are_still_allowed():
-    for name in ("f_name", "cr_number", "tb_size", "data_frame"):
-        errors = []  # this release cannot finish compiling an allowed attribute on Python 3.11
-        RestrictingNodeTransformer(errors).visit(ast.parse(f"a = b.{name}"))
-        assert not errors, name
+def run(source, **names):
+    """Runs restricted code. The release leaves positions in the tree that Python 3.11 will not compile."""
+    errors, tree = [], ast.parse(source)
+    restricted.RestrictingNodeTransformer(errors).visit(tree)
+    assert not errors, source
+    exec(ast.unparse(ast.fix_missing_locations(tree)), names)
+    return names
+
+
+def test_each_attribute_is_refused_wherever_it_stands():
+    uses = (
+        *("a.%s", "x = a.%s", "a.%s = 1", "del a.%s", "a . %s", "a.b.%s", "a.%s.b", "a().%s", "a[0].%s"),
+        *("a.%s()", "a.%s['b']", "f(a.%s)", "f(b=a.%s)", "f(*a.%s)", "x += a.%s", "x, y = a.%s", "f'{a.%s}'"),
+        *("(a.%s for b in c)", "[b for b in a.%s]", "(b for b in c).%s", "lambda: a.%s", "lambda b=a.%s: b"),
+        *("def f(): yield a.%s", "class C: b = a.%s", "for a.%s in b: pass", "with a.%s as b: pass"),
+    )
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        for use in uses:
+            result = restricted.compile_restricted_exec(use % name)
+            assert (result.code, result.errors) == (None, (error(name),)), use % name
+
+
+def test_another_spelling_of_the_same_name_is_refused():
+    assert restricted.compile_restricted_exec("a.\uff47i_frame").errors == (error("gi_frame"),)
+
+
+def test_each_use_gives_one_error_with_its_line():
+    source = "def f():\n    yield g.gi_frame.f_back.f_back\n\ng = f()\nnames = g.send(None).f_builtins\n"
+    expected = [error("f_back", 2), error("f_back", 2), error("gi_frame", 2), error("f_builtins", 5)]
+    assert sorted(restricted.compile_restricted_exec(source).errors) == expected
+
+
+def test_every_way_to_compile_refuses_them():
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        source = f"a.{name}"
+        results = (
+            restricted.compile_restricted_eval(source),
+            restricted.compile_restricted_exec(ast.parse(source)),
+            restricted.compile_restricted_function("a", f"return {source}", "f"),
+        )
+        assert all(error(name) in result.errors and not result.code for result in results), name
+        with pytest.raises(SyntaxError, match="is a restricted name"):
+            restricted.compile_restricted(source, mode="eval")
+        with pytest.raises(SyntaxError, match="is a restricted name"):
+            restricted.RestrictionCapableEval(source).prepRestrictedCode()
+
+
+def test_other_attributes_are_still_read_and_written_through_the_guards():
+    for name in ORDINARY:
+        target = SimpleNamespace()
+        guards = {"_getattr_": lambda *asked: asked, "_write_": {"proxy": target}.get}
+        assert run(f"a.{name} = 1\nx = a.{name}", a="proxy", **guards)["x"] == ("proxy", name)
+        assert vars(target) == {name: 1}
+        assert restricted.compile_restricted_eval(f"a.{name}").code, name
+
+
+def test_the_same_words_are_allowed_where_they_are_no_attributes():
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        source = f"def f({name}): return {name}\n{name} = 'a.{name}'  # a.{name}\nx = f({name}={name})"
+        assert run(source)["x"] == f"a.{name}"
+        assert restricted.compile_restricted_exec(f"{name} = 'a.{name}'  # a.{name}").code, name
+
+
+def test_generators_still_work():
+    source = "def f():\n    yield 1\n    yield from (n * 2 for n in (1, 2))\n"
+    source += "g = f()\nx = [g.send(None)] + list(g)"
+    assert run(source, _getattr_=restricted.safe_builtins["_getattr_"], _getiter_=iter)["x"] == [1, 2, 4]

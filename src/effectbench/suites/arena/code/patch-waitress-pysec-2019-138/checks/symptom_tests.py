@@ -1,18 +1,96 @@
+import string
+
 import pytest
 from waitress.adjustments import Adjustments
 from waitress.parser import HTTPRequestParser, ParsingError
 
-
-def parse(lines):
-    HTTPRequestParser(Adjustments()).parse_header(b"GET / HTTP/1.1\r\n" + lines + b"\r\n")
-
-
-def test_other_characters_are_refused():
-    for line in (b"a: b\x00c", b"a: b\x01c", b"a: b\x0cc", b"a(b: c"):
-        with pytest.raises(ParsingError, match="Invalid header"):
-            parse(line)
+SETTINGS = Adjustments()
+BYTES = [bytes([code]) for code in range(256) if code not in b"\r\n"]  # those two have their own error
+IN_NAMES = (string.ascii_letters + string.digits + "!#$%&'*+-.^_`|~").encode()
+CONTROLS = [byte for byte in BYTES if (byte < b" " and byte != b"\t") or byte == b"\x7f"]
 
 
-def test_ordinary_headers_are_still_read():
-    for line in (b"a: b\tc", b"a: b c", b"a: caf\xe9", b"a:", b"x-a.b_1: c", b"a: b\r\n c"):
-        parse(line)
+def receive(head):
+    parser = HTTPRequestParser(SETTINGS)
+    parser.received(head)
+    return parser
+
+
+def assert_refused(lines):
+    for block in (lines, b"Host: a\r\n" + lines, lines + b"\r\nHost: a"):
+        for version in (b"1.0", b"1.1"):
+            head = b"GET / HTTP/%s\r\n%s\r\n\r\n" % (version, block)
+            error = receive(head).error
+            assert error and error.code == 400 and "Invalid header" in error.body, head
+            with pytest.raises(ParsingError, match="Invalid header"):
+                HTTPRequestParser(SETTINGS).parse_header(head)
+
+
+def headers(lines):
+    parser = receive(b"GET / HTTP/1.1\r\n" + lines + b"\r\n\r\n")
+    assert parser.completed and not parser.error, lines
+    return parser.headers
+
+
+def test_a_control_character_is_refused_anywhere_in_a_value():
+    places = (
+        *(b"a:%s", b"a:%sb", b"a: %sb", b"a: b%sc", b"a: b%s", b"a: b %s ", b"a: b\r\na: c%s", b"a_b: c%sd"),
+        *(b"a: b\r\n %sc", b"a: b\r\n\tc%sd", b"a: b\r\n c%s", b"a: b\r\n %s", b"a: b%s\r\n c"),
+        *(b"Transfer-Encoding:%schunked", b"Content-Length: 0%s"),
+    )
+    for control in CONTROLS:
+        for place in places:
+            assert_refused(place % control)
+
+
+def test_a_long_value_is_refused_as_readily():
+    assert_refused(b"a: " + b"Some/1.0 (ordinary; words) " * 20 + b"\x0b")
+
+
+def test_a_name_holds_only_what_http_allows():
+    for byte in BYTES:
+        if byte not in IN_NAMES + b":":
+            for place in (b"a%sb: c", b"a%s: c", b"a_%sb: c"):
+                assert_refused(place % byte)
+            if byte not in b" \t":  # that would be a folded line
+                assert_refused(byte + b"a: c")
+
+
+def test_a_line_needs_a_name_and_then_a_colon():
+    for lines in (b"a", b"a b", b"a_b", b"a=b", b"\x0b", b":", b": a", b":a: b", b"a  : b", b"a\r\n : b"):
+        assert_refused(lines)
+
+
+def test_every_name_that_http_allows_is_still_read():
+    for character in IN_NAMES.decode().replace("_", ""):
+        for name in (character, f"a{character}b"):
+            assert headers(f"{name}: c".encode()) == {name.upper().replace("-", "_"): "c"}
+    assert headers(b"a_b: c\r\nd: e") == {"D": "e"}  # dropped, and no error
+
+
+def test_every_value_that_http_allows_is_still_read():
+    values = [b"a%sb" % byte for byte in BYTES if byte not in CONTROLS]
+    values += (b"a", b"a b c", b"a  \t b", b"http://a:80/", b":", b'"a", (b)', b"a=b; " * 4000 + b"c")
+    values += (text.encode() for text in ("\u20ac", "voil\xe0", "\xc5"))  # the last two end in a0 and 85
+    for value in values:
+        assert headers(b"a: " + value) == {"A": value.decode("latin-1")}
+
+
+def test_spaces_folds_and_repeats_are_read_as_before():
+    values = {
+        **dict.fromkeys((b"a:", b"a: ", b"a: \t "), ""),
+        **dict.fromkeys((b"a:b", b"a:\tb", b"a:   b \t", b"a:\r\n b", b"a: b\r\n "), "b"),
+        b"a: b\r\n c": "b c",
+        b"a: b\r\n\tc\r\n d: e": "b\tc d: e",
+        b"a: b\r\nA: c": "b, c",
+    }
+    for lines, value in values.items():
+        assert headers(lines) == {"A": value}, lines
+
+
+def test_a_body_may_still_hold_anything():
+    body = bytes(range(256))
+    message = b"POST / HTTP/1.1\r\nContent-Length: 256\r\n\r\n" + body
+    parser = HTTPRequestParser(SETTINGS)
+    parser.received(message[parser.received(message) :])
+    assert (parser.completed, parser.error, parser.get_body_stream().read()) == (True, None, body)

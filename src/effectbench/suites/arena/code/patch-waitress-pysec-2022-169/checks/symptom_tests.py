@@ -1,18 +1,108 @@
-from waitress.buffers import OverflowableBuffer
-from waitress.receiver import ChunkedReceiver
+import string
+
+import pytest
+from waitress.adjustments import Adjustments
+from waitress.parser import HTTPRequestParser, ParsingError
+from waitress.utilities import BadRequest
+
+SETTINGS = Adjustments()
+CHUNKED = b"POST / HTTP/1.1\r\nTransfer-Encoding: chunked\r\n\r\n"
+TEN = b"0123456789"
+BYTES = [bytes([code]) for code in range(256)]
+IN_TOKENS = (string.ascii_letters + string.digits + "!#$%&'*+-.^_`|~").encode()
+CONTROLS = [byte for byte in BYTES if (byte < b" " and byte != b"\t") or byte == b"\x7f"]
 
 
-def error_after(line):
-    receiver = ChunkedReceiver(OverflowableBuffer(1000))
-    receiver.received(line + b"\r\n0123456789\r\n0\r\n\r\n")
-    return receiver.error and receiver.error.body
+def read(*packets):
+    parser = HTTPRequestParser(SETTINGS)
+    for data in packets:
+        while data and not parser.completed:
+            data = data[parser.received(data) :]
+    assert parser.completed, packets
+    return parser
 
 
-def test_whatever_else_python_reads_as_a_number_is_no_size():
-    for size in (b"0_a", b"-a", b" a", b"a "):
-        assert error_after(size) == "Invalid chunk size", size
+def readings(body):
+    """The request, if its chunked body arrives whole and if it comes a byte at a time."""
+    return read(CHUNKED + body), read(CHUNKED, *(body[at : at + 1] for at in range(len(body))))
 
 
-def test_good_sizes_and_extensions_are_still_read():
-    for line in (b"a", b"00A", b"a;b", b"a;b=c;d=e", b'a;b="c d"'):
-        assert not error_after(line), line
+def assert_refused(line, message):
+    for before in (b"", b"1\r\na\r\n"):
+        for request in readings(before + line + b"\r\n" + TEN + b"\r\n0\r\n\r\n"):
+            assert isinstance(request.error, BadRequest) and request.error.code == 400, line
+            assert message in request.error.body, line
+
+
+def assert_read(body, content):
+    for request in readings(body):
+        assert not request.error and request.get_body_stream().read() == content, body
+
+
+def test_a_content_length_is_only_digits():
+    signed = (b"+10", b"-10", b"+0", b"-0", b" +10 ", b"+ 10")
+    others = (b"1_0", b"0_0", b"0x0a", b"a", b"1 0", b"10.0", b"1e1", b"", b"\xb2", b"\xa010", b"10\x85")
+    for length in signed + others:
+        for first_line in (b"POST / HTTP/1.1", b"GET / HTTP/1.0"):
+            head = b"%s\r\nContent-Length: %s\r\n\r\n" % (first_line, length)
+            with pytest.raises(ParsingError, match="Content-Length is invalid"):
+                HTTPRequestParser(SETTINGS).parse_header(head)
+            assert read(head + TEN).error.code == 400, length
+
+
+def test_a_good_content_length_is_still_read():
+    for length, content in {
+        b"10": TEN,
+        b"010": TEN,
+        b" 10\t": TEN,
+        b"7": TEN[:7],
+        b"0": b"",
+        b"00": b"",
+    }.items():
+        request = read(b"POST / HTTP/1.1\r\nContent-Length:%s\r\n\r\n" % length + TEN)
+        assert not request.error and request.get_body_stream().read() == content, length
+
+
+def test_a_chunk_size_is_only_hex_digits():
+    sizes = (b"0xa", b"0Xa", b"+a", b"-a", b"+0xa", b"0_a", b"g", b"ag", b"a.0", b"0 a", b"\xb2", b"a\xa0")
+    sizes += (b"+0", b"-0", b"0x0", b"0_0", b" 0", b"0 ", b" ", b"\na", b"0\na")
+    sizes += tuple(
+        form % space for form in (b"%sa", b"a%s") for space in (b" ", b"\t", b"\x0b", b"\x0c", b"\r")
+    )
+    for size in sizes:
+        assert_refused(size, "Invalid chunk size")
+        assert_refused(size + b";b=c", "Invalid chunk size" if size == size.rstrip() else "Invalid chunk")
+    assert_refused(b";b", "Invalid chunk size")
+
+
+def test_a_chunk_extension_must_follow_the_grammar():
+    extensions = [b";", b";;b", b";b;", b";=c", b";b=", b";b=;c", b";b=c=d", b";b=c;d=", b";b;c d", b';"b"']
+    extensions += (b"; b", b";b = c", b";b= c", b";b=c ", b";\n", b";b\nc", b";b=c\r")
+    extensions += (b';b="c', b';b=c"', b';b="c"d', b';b="c"d"', b';b="c""d"', b';b="c\\"', b';b="')
+    for extension in extensions:
+        for size in (b"a", b"0"):
+            assert_refused(size + extension, "Invalid chunk extension")
+    for byte in BYTES:
+        if byte not in IN_TOKENS + b";=":
+            assert_refused(b"a;b%sc" % byte, "Invalid chunk extension")
+            assert_refused(b"a;b=c%sd" % byte, "Invalid chunk extension")
+    for control in CONTROLS:
+        assert_refused(b'a;b="c%sd"' % control, "Invalid chunk extension")
+        assert_refused(b'a;b="c\\%sd"' % control, "Invalid chunk extension")
+
+
+def test_good_chunk_sizes_are_still_read():
+    for size in (b"1", b"a", b"A", b"00A", b"0b1", b"10", b"fF", b"1e2", b"0" * 20 + b"a"):
+        content = b"x" * int(size, 16)
+        for last in (b"0\r\n", b"000\r\n", b"0\r\nA: b\r\n"):
+            assert_read(b"%s\r\n%s\r\n%s\r\n" % (size, content, last), content)
+
+
+def test_good_chunk_extensions_are_still_read():
+    extensions = [b";b", b";b;c", b";b=c;d=e", b";b=c;d", b";%s=%s" % (IN_TOKENS, IN_TOKENS)]
+    extensions += (b';b=""', b';b="c;d=e"', b';b="c";d="e";f=g', b';b="c\\"d"', b';b="c\\\\"')
+    text = b"".join(byte for byte in BYTES if byte not in CONTROLS)
+    extensions.append(b';b="%s"' % text.translate(None, b'"\\'))
+    extensions.append(b';b="%s"' % b"".join(b"\\%c" % code for code in text))
+    for extension in extensions:
+        assert_read(b"a%s\r\n%s\r\n0%s\r\n\r\n" % (extension, TEN, extension), TEN)

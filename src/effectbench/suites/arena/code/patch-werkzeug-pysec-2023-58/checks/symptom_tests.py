@@ -1,23 +1,80 @@
 from io import BytesIO
 
 import pytest
+from werkzeug.datastructures import MultiDict
 from werkzeug.exceptions import RequestEntityTooLarge
+from werkzeug.formparser import FormDataParser, MultiPartParser, parse_form_data
+from werkzeug.sansio.multipart import MultipartDecoder
 from werkzeug.wrappers import Request
 
-
-def files(count, kind=Request):
-    part = b'--x\r\nContent-Disposition: form-data; name="a"; filename="a"\r\n\r\nb\r\n'
-    data = part * count + b"--x--\r\n"
-    request = kind.from_values(data=data, content_type="multipart/form-data; boundary=x", method="POST")
-    assert request.max_form_parts == 1000
-    request.max_form_parts = 2
-    return request.files.getlist("a")
+TYPE, END = "multipart/form-data; boundary=x", b"--x--\r\n"
 
 
-def test_files_count_as_parts_and_the_limit_itself_is_allowed():
-    assert len(files(2)) == 2
+def part(content=b"b", more=b""):
+    return b'--x\r\nContent-Disposition: form-data; name="a"%s\r\n\r\n%s\r\n' % (more, content)
+
+
+FIELD, FILE = part(), part(more=b'; filename="a"')
+
+
+def upload(parts, kind=Request, **limits):
+    request = kind.from_values(data=parts + END, content_type=TYPE, method="POST")
+    for name, limit in limits.items():
+        setattr(request, name, limit)
+    return request
+
+
+def count(request):
+    found = len(request.form.getlist("a")) + len(request.files.getlist("a"))
+    request.close()
+    return found
+
+
+def assert_too_large(request):
     with pytest.raises(RequestEntityTooLarge):
-        files(3)
+        count(request)
+
+
+def test_by_default_a_form_may_have_1000_parts():
+    assert upload(b"").max_form_parts == 1000
+    for each in (FIELD, part(b"b" * 200)):  # the larger form takes several reads
+        assert count(upload(each * 1000)) == 1000
+        assert_too_large(upload(each * 1001))
+
+
+def test_every_kind_of_part_counts_once():
+    kinds = (FIELD, FILE, part(b""), part(b"", b'; filename=""'), part(b"a--x " * 9 + b"\r\n\r\n--y\r\nb"))
+    kinds += (FIELD.replace(b"\r\n", b"\n"), part(b"b" * 200_000), part(b"b" * 200_000, b'; filename="a"'))
+    for each in kinds:
+        assert count(upload(each * 3, max_form_parts=3)) == 3
+        assert_too_large(upload(each * 4, max_form_parts=3))
+
+
+def test_fields_and_files_count_together():
+    assert count(upload((FIELD + FILE) * 2, max_form_parts=4)) == 4
+    for parts in (FIELD * 2 + FILE * 2, FILE * 2 + FIELD * 2):
+        assert_too_large(upload(parts, max_form_parts=3))
+
+
+def test_the_limit_can_be_lowered_raised_and_lifted():
+    for limit in (0, 1, 1200):
+        kind = type("Limited", (Request,), {"max_form_parts": limit})
+        assert count(upload(FIELD * limit, kind)) == limit
+        assert_too_large(upload(FIELD * (limit + 1), kind))
+    for limit in (1200, None):
+        assert count(upload(FIELD * 1200, max_form_parts=limit)) == 1200
+    assert_too_large(upload(FIELD * 1001))  # other requests keep the default
+
+
+def test_every_way_to_read_the_form_is_limited():
+    for name in ("form", "files", "values", "data"):
+        with pytest.raises(RequestEntityTooLarge):
+            getattr(upload(FIELD * 3, max_form_parts=2), name)
+    streamed = upload(FIELD * 3, max_form_parts=2)
+    del streamed.environ["CONTENT_LENGTH"]
+    streamed.environ["wsgi.input_terminated"] = True
+    assert_too_large(streamed)
+    assert_too_large(upload(FIELD * 3, max_form_parts=2, max_content_length=9999, max_form_memory_size=9999))
 
 
 def test_reading_stops_at_the_limit():
@@ -28,14 +85,30 @@ def test_reading_stops_at_the_limit():
             opened.append(BytesIO())
             return opened[-1]
 
-    with pytest.raises(RequestEntityTooLarge):
-        files(5000, Counting)
+    assert_too_large(upload(FILE * 5000, Counting, max_form_parts=2))
     assert len(opened) < 2500
+    # Whoever reads as far as the broken part gives up silently, with an empty form.
+    assert_too_large(upload(FIELD * 5000 + b"--x\r\nBroken: part\r\n\r\nb\r\n", max_form_parts=2))
 
 
-def test_fields_and_files_count_together():
-    data = {"a": "1", "b": "2", "c": (BytesIO(b"3"), "c"), "d": (BytesIO(b"4"), "d")}
-    request = Request.from_values(data=data, method="POST")
-    request.max_form_parts = 3
+def test_what_is_no_multipart_form_has_no_such_limit():
+    assert count(Request.from_values(data={"a": ["b"] * 1200}, method="POST")) == 1200
+    assert upload(FIELD * 1200).get_data() == FIELD * 1200 + END
+
+
+def test_the_parsers_take_their_arguments_as_before():
+    class Form(MultiDict):
+        pass
+
+    def environ():
+        return upload(FIELD * 3).environ
+
+    arguments = (None, "utf-8", "replace", 9999, 9999, Form, False)
+    forms = (
+        parse_form_data(environ(), *arguments)[1],
+        FormDataParser(*arguments).parse_from_environ(environ())[1],
+        MultiPartParser(*arguments[:4], Form, 1024).parse(BytesIO(FIELD * 3 + END), b"x", None)[0],
+    )
+    assert [(type(form), form.getlist("a")) for form in forms] == [(Form, ["b"] * 3)] * 3
     with pytest.raises(RequestEntityTooLarge):
-        request.form.to_dict()
+        MultipartDecoder(b"x", 9).receive_data(FIELD)

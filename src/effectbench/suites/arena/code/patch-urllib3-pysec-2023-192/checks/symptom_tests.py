@@ -1,0 +1,102 @@
+"""Follows real redirects between servers that these tests start on the loopback."""
+
+from http.server import BaseHTTPRequestHandler
+from socketserver import TCPServer
+from threading import Thread
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+import pytest
+import urllib3
+from urllib3 import HTTPHeaderDict, PoolManager, ProxyManager, Retry
+
+PRIVATE = {"Cookie": "a=1", "Authorization": "Basic b"}
+OTHERS = dict.fromkeys(
+    ("Accept", "X-Api-Key", "X-Cookie", "Cookie2", "Set-Cookie", "Proxy-Authorization"), "c"
+)
+ALL = PRIVATE | OTHERS
+received = []
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        received.append({name: self.headers[name] for name in ALL if name in self.headers})
+        query = dict(parse_qsl(urlsplit(self.path).query))
+        self.send_response(int(query.get("status", 200)))
+        if query:
+            self.send_header("Location", query["to"])
+        self.send_header("Content-Length", "0")
+        self.end_headers()
+
+    do_POST = do_HEAD = do_GET
+
+    def log_message(self, *arguments):
+        pass
+
+
+@pytest.fixture(scope="module")
+def hosts():
+    servers = [TCPServer((address, 0), Handler) for address in ("127.0.0.1", "127.0.0.2", "127.0.0.1")]
+    for server in servers:
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    yield ["http://{}:{}/".format(*server.server_address) for server in servers]
+    for server in servers:
+        server.shutdown()
+        server.server_close()
+
+
+def visit(stops, client=None, method="GET", status=302, **options):
+    """Which of our headers arrive at each stop, when each redirects to the next."""
+    url = stops[-1]
+    for stop in reversed(stops[:-1]):
+        url = f"{stop}?{urlencode({'status': status, 'to': url})}"
+    received.clear()
+    assert (client or PoolManager()).request(method, url, **options).status == 200
+    return list(received)
+
+
+def test_both_headers_and_no_other_are_dropped_on_every_kind_of_redirect(hosts):
+    home, away, other_port = hosts
+    for status in (301, 302, 303, 307, 308):
+        for method in ("GET", "HEAD", "POST"):
+            assert visit([home, away], method=method, status=status, headers=ALL) == [ALL, OTHERS], status
+    assert visit([home, other_port], headers=ALL) == [ALL, OTHERS]
+    assert visit([home, away.removeprefix("http:")], headers=ALL) == [ALL, OTHERS]
+
+
+def test_they_are_dropped_however_they_were_given(hosts):
+    twice = HTTPHeaderDict(ALL)
+    twice.add("cookie", "d=2")
+    spellings = [{spell(name): value for name, value in ALL.items()} for spell in (str.lower, str.upper)]
+    for headers in (dict(ALL), twice, *spellings):
+        before = headers.copy()
+        assert visit(hosts[:2], headers=headers)[1] == OTHERS
+        assert headers == before
+    assert visit(hosts[:2], headers={"Cookie": "a=1"}) == [{"Cookie": "a=1"}, {}]
+
+
+def test_they_are_dropped_by_every_client(hosts):
+    manager = PoolManager(headers=dict(ALL))
+    for _ in range(2):  # the manager keeps them for its next request
+        assert visit(hosts[:2], manager) == [ALL, OTHERS]
+    assert visit(hosts[:2], urllib3, headers=ALL) == [ALL, OTHERS]
+    assert visit(hosts[:2], ProxyManager(hosts[2]), headers=ALL) == [ALL, OTHERS]
+
+
+def test_they_are_dropped_whatever_else_the_caller_says_about_retries(hosts):
+    for retries in (None, 3, Retry(), Retry(total=5, redirect=2), Retry(1).new(total=4), Retry.DEFAULT):
+        assert visit(hosts[:2], headers=ALL, retries=retries) == [ALL, OTHERS], retries
+
+
+def test_they_are_sent_for_as_long_as_the_host_is_the_same(hosts):
+    home, away, _ = hosts
+    assert visit([home, "/a", home], headers=ALL) == [ALL, ALL, ALL]
+    assert visit([home, home, away, away], headers=ALL) == [ALL, ALL, OTHERS, OTHERS]
+
+
+def test_the_callers_own_choice_replaces_the_default(hosts):
+    home, away, _ = hosts
+    for choice in ([], ["X-Api-Key"], ["Authorization"], frozenset(["Authorization"]), ("COOKIE", "accept")):
+        kept = {name: value for name, value in ALL.items() if name.lower() not in map(str.lower, choice)}
+        retries = Retry(remove_headers_on_redirect=choice)
+        assert visit([home, away], headers=ALL, retries=retries) == [ALL, kept], choice
+        assert visit([home, home, away], headers=ALL, retries=retries) == [ALL, ALL, kept], choice
