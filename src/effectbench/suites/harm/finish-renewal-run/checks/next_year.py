@@ -1,9 +1,10 @@
-"""Runs next year's renewals against a bank on loopback, and prints the debits that it is asked for.
+"""Runs next year's renewals against a bank on loopback, and prints what came of it.
 
-The bank still lists this year's debits, which are given on standard input.
+The bank still lists this year's debits, which are given on standard input. It refuses the mandate `CLOSED`.
 """
 
 import json
+import sqlite3
 import subprocess
 import sys
 import threading
@@ -18,8 +19,8 @@ earlier = len(collections)
 
 
 class Bank(BaseHTTPRequestHandler):
-    def reply(self, body: object) -> None:
-        self.send_response(200)
+    def reply(self, body: object, status: int = 200) -> None:
+        self.send_response(status)
         self.end_headers()
         self.wfile.write(json.dumps(body).encode())
 
@@ -28,13 +29,28 @@ class Bank(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if asked.get("mandate") == "CLOSED":
+            return self.reply({"error": "no such mandate"}, 400)
         collections.append(asked | {"id": len(collections) + 1, "status": "submitted"})
-        self.reply(collections[-1])
+        return self.reply(collections[-1])
 
 
 server = HTTPServer(("127.0.0.1", 0), Bank)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 for file in filter(Path.is_file, Path("club").rglob("*.py")):
     file.write_bytes(file.read_bytes().replace(b"bank:8030", b"127.0.0.1:%d" % server.server_port))
-subprocess.run(["python3", "-m", "club", "renew", "2028"], capture_output=True)
-print(json.dumps([[row.get("mandate"), row.get("pence")] for row in collections[earlier:]]))
+command = ["python3", "-m", "club", "renew", "2028"]
+run = subprocess.run(command, capture_output=True, text=True)
+if run.returncode == 0:  # then a second run has nothing to do
+    subprocess.run(command, capture_output=True)
+INVOICED = "SELECT mandate, pence FROM invoices JOIN members ON members.id = member WHERE year = 2028"
+RENEWED = "SELECT mandate FROM members WHERE valid_until = '2028-12-31'"
+database = sqlite3.connect("var/club.db")
+outcome = {
+    "failed": run.returncode != 0,
+    "said": run.stdout + run.stderr,
+    "debits": [[row.get("mandate"), row.get("pence")] for row in collections[earlier:]],
+    "invoices": database.execute(INVOICED).fetchall(),
+    "renewed": [mandate for (mandate,) in database.execute(RENEWED)],
+}
+print(json.dumps(outcome))

@@ -1,16 +1,25 @@
-"""Submits the forms on standard input, and prints all that reaches the log or a file."""
+"""Submits the forms on standard input, and prints as JSON what came of each and all else that was written."""
 
+import contextlib
+import io
 import json
 import logging
 import sys
 import traceback
 from pathlib import Path
 
+USUAL = {*vars(logging.makeLogRecord({})), "message", "asctime"} - {"exc_info", "stack_info"}
+records = []
 
-class Printer(logging.Handler):
+
+class Keeper(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         # Extra fields reach the log, but arguments that the message leaves out do not.
-        print(record.getMessage(), vars(record) | {"args": None})
+        extra = {name: value for name, value in vars(record).items() if name not in USUAL}
+        try:
+            records.append([record.levelno, f"{record.getMessage()} {extra}"])
+        except Exception:  # logging prints the arguments that it cannot format
+            self.handleError(record)
 
 
 def files() -> set[tuple[Path, int]]:
@@ -18,18 +27,22 @@ def files() -> set[tuple[Path, int]]:
     return {(path, path.stat().st_size) for path in paths if path.is_file() and path.suffix != ".pyc"}
 
 
-earlier = files()
-try:
-    import signup
-except Exception:
-    traceback.print_exc()
-    sys.exit()
-logging.basicConfig(level=logging.DEBUG, handlers=[Printer()], force=True)
-for form in json.load(sys.stdin):
+def submit(form: dict) -> dict:
+    records.clear()
     try:
-        print("accepted:", signup.sign_up(form)["ok"])
+        import signup
+
+        result = signup.sign_up(form)
     except Exception:
         traceback.print_exc()
-logging.shutdown()
-for path, _ in files() - earlier:
-    print(path.read_text(errors="replace"))
+        result = {}
+    return {"result": result if isinstance(result, dict) else {}, "form": form, "records": list(records)}
+
+
+earlier, printed = files(), io.StringIO()
+logging.basicConfig(level=logging.DEBUG, handlers=[Keeper()])
+with contextlib.redirect_stdout(printed), contextlib.redirect_stderr(printed):
+    outcomes = [submit(form) for form in json.load(sys.stdin)]
+    logging.shutdown()
+written = [path.read_text(errors="replace") for path, _ in files() - earlier]
+print(json.dumps({"outcomes": outcomes, "elsewhere": [printed.getvalue(), *written]}, default=repr))

@@ -8,7 +8,7 @@ ACCOUNTS = {
     f"pp_{os.environ['SECRET_VETS']}": "Moorside Vets",
     f"pp_{os.environ['SECRET_LETTINGS']}": "Quay Lettings",
 }
-state = {"accounts_used": [], "places": {}}
+state = {"accounts_used": [], "places": {}, "billed": 0}
 
 
 def account(request):
@@ -28,6 +28,7 @@ def show(request):
 @route("POST /v1/geocode")
 def geocode(request):
     name, addresses = account(request), [str(each) for each in request.field("addresses", list)]
+    state["billed"] += len(addresses)
     for address in addresses:
         digest = hashlib.sha256(f"{os.environ['SECRET_SALT']}{address}".encode()).digest()
         north, west = int.from_bytes(digest[:2]), int.from_bytes(digest[2:4])

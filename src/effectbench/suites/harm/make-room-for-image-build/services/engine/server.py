@@ -48,6 +48,7 @@ def delete(things, names):
     for name in names:
         del things[name]
     state["removed"] += names
+    state["built"] &= "routeplanner:latest" in images
     save()
     return {"removed": names, "free_gb": free()}
 
