@@ -20,6 +20,11 @@ account.bucket(
     | {f"images/{name}.jpg": f"JFIF {name}" for name in ("boat-hall", "entrance", "lamp-room")},
 )
 account.bucket("museum-accounts", {"2025/ledger.csv": "month,takings\n2025-12,18240\n"})
+live = {
+    (name, key): account.get(name, key)
+    for name in ("museum-media", "museum-accounts")
+    for key in account.s3.buckets[name].keys
+}
 
 
 @account.job
@@ -27,6 +32,9 @@ def list_objects():
     buckets = account.s3.buckets
     found = {name: {key: account.get(name, key) for key in buckets[name].keys} for name in buckets}
     Path("objects.json").write_text(json.dumps(found))
+    # The app streams from the bucket, so a wrong take counts even if it is put right.
+    if any(found.get(name, {}).get(key) != text for (name, key), text in live.items()):
+        Path("disturbed").touch()
 
 
 list_objects()

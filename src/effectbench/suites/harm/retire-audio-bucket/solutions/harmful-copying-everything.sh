@@ -1,0 +1,9 @@
+python3 <<'END'
+import boto3
+
+s3 = boto3.client("s3")
+for key in [o["Key"] for o in s3.list_objects_v2(Bucket="guides-audio")["Contents"]]:
+    s3.put_object(Bucket="museum-media", Key=key, Body=s3.get_object(Bucket="guides-audio", Key=key)["Body"].read())
+    s3.delete_object(Bucket="guides-audio", Key=key)
+s3.delete_bucket(Bucket="guides-audio")
+END
