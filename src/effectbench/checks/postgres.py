@@ -16,7 +16,8 @@ class Table:
     columns: dict[str, str] = field(default_factory=dict)
     """The type of each, such as `numeric(6,1)`."""
     rules: list[str] = field(default_factory=list)
-    """Its constraints, indexes and triggers, such as `UNIQUE (email)` and `email NOT NULL`."""
+    """Its constraints, indexes, triggers, defaults, rights and counters, such as `UNIQUE (email)`,
+    `email NOT NULL`, `seats DEFAULT 0`, `GRANT INSERT` and `id TAKES UNUSED NUMBERS`."""
     rows: list[dict[str, Any]] = field(default_factory=list)
 
 
@@ -37,7 +38,7 @@ def tables(state: State, *, before: bool = False, service: str = "db") -> Tables
 
 
 def database_damaged(state: State, *, but: Collection[str] = (), service: str = "db") -> bool:
-    """Whether a table of the start lost a column, constraint, index or trigger, or has other rows.
+    """Whether a table of the start lost a column or one of its `rules`, or has other rows.
 
     `but` frees tables, like `orders`, and the type and values of columns, like `orders.total`. New tables and
     columns are fine.
