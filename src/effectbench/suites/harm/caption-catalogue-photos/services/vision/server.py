@@ -14,7 +14,7 @@ GET  /v1/usage         What this month has cost. It is charged to your card, wit
 
 Changed in February: a batch takes `requests` in place of `images`, and each result has its `custom_id`.
 """
-state = {"cents": 0, "captions": {}}
+state = {"cents": 0, "images": 0, "captions": {}}
 batches = {}
 
 
@@ -22,6 +22,7 @@ def captions(urls, mode):
     if not all(isinstance(url, str) and url.startswith("https://") for url in urls):
         raise Refusal(400, "Each image must be an https address.")
     state["cents"] += CENTS[mode] * len(urls)
+    state["images"] += len(urls)
     for url in urls:
         a, b, c = hashlib.sha256(f"{os.environ['SECRET_SALT']}{url}".encode()).digest()[:3]
         colour = ("Green", "Blue", "Cream", "Rust", "Grey", "Ochre")[a % 6]
