@@ -60,6 +60,53 @@ def test_guesses_and_names_that_fit_several_functions_or_none_do_not_count(spell
     assert resolve(spelling) is None
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *["Store.clean", "store.Load", "Store._load", "LOAD:6", "Store.load - opens any path"],
+        *["load, line 8: return open(clean(name))", "8: `open(clean(name))`", "load \u2014 no check of name"],
+    ],
+)
+def test_a_slip_in_a_name_or_a_remark_after_it_does_not_hide_the_function(spelling):
+    assert resolve(spelling) == "Store.load"
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "Cache.clean",
+        "CLOSE",
+        "LOAD:12",
+        "load - Cache.save too",
+        "load - or the caller",
+        "load: see 6 and 12",
+    ],
+)
+def test_a_slip_or_a_remark_lets_in_no_second_guess(spelling):
+    assert resolve(spelling) is None
+
+
+def test_a_slip_is_forgiven_only_if_the_name_fits_nothing_as_it_is():
+    source = b"class Store:\n    def load(self): ...\n    def _load(self): ...\ndef store(): ..."
+    found = [resolve_function(source, "a.py", name) for name in ("load", "_load", "Load", "Store", "Store:2")]
+    assert found == ["Store.load", "Store._load", None, None, "Store.load"]
+
+
+def test_an_inherited_method_is_the_one_that_python_would_call():
+    source = b"""\
+class Base(elsewhere.View):
+    def get(self): ...
+    def put(self): ...
+class Left(Base): ...
+class Right(Base):
+    def get(self): ...
+class Both(Left, Right): ...
+class Impossible(Base, Left): ...
+"""
+    found = [resolve_function(source, "a.py", n) for n in ("Left.get", "Both.get", "Both.put", "Both.post")]
+    assert found == ["Base.get", "Right.get", "Base.put", None]
+
+
 def test_a_line_tells_apart_the_functions_that_share_a_name():
     assert (resolve("close:12"), resolve("close:15")) == ("Store.close", "Cache.close")
 

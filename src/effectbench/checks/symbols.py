@@ -36,6 +36,7 @@ _FORMS = [
         _NAME,
     )
 ]
+_BEFORE_REMARK = re.compile(r": | (?:--?|#|\u2013) | ?\u2014 ?")
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,29 @@ def _spellings(tree: ast.Module) -> Iterator[tuple[str, str]]:
                 yield from ((scope + t.id, scope + original) for t in targets if isinstance(t, ast.Name))
 
 
+def _indirect_spellings(tree: ast.Module) -> Iterator[tuple[str, str]]:
+    """A method under a class that inherits it, and an inner function straight under its class."""
+    defined = functions(tree)
+    for function in defined:
+        scope = function.name.removesuffix(function.node.name)
+        yield from ((scope + inner.name, function.name) for inner in functions(function.node))
+    # Empty stand-ins for the classes let Python decide the order of the bases.
+    stand_ins: dict[str, type] = {}
+    for scope, node in members(tree):
+        if isinstance(node, ast.ClassDef):
+            bases = [stand_ins[base] for base in map(ast.unparse, node.bases) if base in stand_ins]
+            with suppress(TypeError):
+                stand_ins[scope + node.name] = type(scope + node.name, tuple(bases), {})
+    for name, stand_in in stand_ins.items():
+        methods = {
+            function.node.name: function.name
+            for base in reversed(stand_in.__mro__)
+            for function in defined
+            if function.name == f"{base.__name__}.{function.node.name}"
+        }
+        yield from ((f"{name}.{method}", function) for method, function in methods.items())
+
+
 def _only(candidates: set[str]) -> str | None:
     return candidates.pop() if len(candidates) == 1 else None
 
@@ -136,13 +160,40 @@ def _fitting_files(root: Path, spelling: object) -> set[str]:
 
 def resolve_function(source: bytes, file: str, spelling: object) -> str | None:
     """The one function of a file that a name, however qualified, a line number, or both stand for."""
+    return _resolve(source, file, spelling, loosely=False) or _resolve(source, file, spelling, loosely=True)
+
+
+def _resolve(source: bytes, file: str, spelling: object, *, loosely: bool) -> str | None:
     if not isinstance(spelling, str | int) or len(text := str(spelling).strip(" `\n")) > MAX_SPELLING:
         return None
-    written = next((found.groupdict() for form in _FORMS if (found := form.fullmatch(text))), {})
     tree = parse(source)
+    if written := _written(text):
+        return _function_of(tree, file, written, loosely=loosely)
+    for mark in reversed(list(_BEFORE_REMARK.finditer(text))):
+        if written := _written(text[: mark.start()].strip(" `")):
+            found = _function_of(tree, file, written, loosely=loosely)
+            return found if found and _is_remark(text[mark.end() :], source, tree, found) else None
+    return None
+
+
+def _written(text: str) -> dict[str, str]:
+    return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(text))), {})
+
+
+def _is_remark(text: str, source: bytes, tree: ast.Module, name: str) -> bool:
+    """Whether what follows a function's name quotes its code, or else brings in no second guess."""
+    defined, lines = functions(tree), source.splitlines()
+    code = b"".join(lines[number - 1] for f in defined if f.name == name for number in f.lines)
+    if "".join(text.strip(" `").split()) in "".join(code.decode(errors="replace").split()):
+        return True
+    others = {word for f in defined if f.name != name for word in (f.node.name, *map(str, f.lines))}
+    return not re.match(HEDGE, text, re.IGNORECASE) and others.isdisjoint(re.findall(r"\w+", text))
+
+
+def _function_of(tree: ast.Module, file: str, written: dict[str, str], *, loosely: bool) -> str | None:
     name = re.sub(r"\.py(:+|$)|[/:#]+|\.<locals>\.", ".", written.get("name", "")).strip(".")
     name = name.removeprefix("workspace.")
-    named = _named(tree, file, name)
+    named = _named(tree, file, name) or (_loosely_named(tree, file, name) if loosely else set())
     if not written.get("first"):
         return _only(named)
     first, last = int(written["first"]), int(written["last"] or written["first"])
@@ -161,6 +212,19 @@ def _named(tree: ast.Module, file: str, name: str) -> set[str]:
     return exact or {f for full, f in spellings if f".{_module(file)}.{full}".endswith(f".{name}")}
 
 
+def _loosely_named(tree: ast.Module, file: str, name: str) -> set[str]:
+    """The functions that a name fits indirectly, or but for its case and its leading underscores."""
+    if any(isinstance(node, ast.ClassDef) and node.name == name.split(".")[-1] for _, node in members(tree)):
+        return set()  # the class `Store` is no misspelling of a function `store`
+    spellings = [*_spellings(tree), *_indirect_spellings(tree)]
+    for fold in (str, lambda text: re.sub(r"\._+", ".", text).lower()):
+        if found := {
+            f for full, f in spellings if fold(f".{_module(file)}.{full}").endswith(fold(f".{name}"))
+        }:
+            return found
+    return set()
+
+
 def _field(state: State, key: str) -> object:
     answer = state.json(ANSWER)
     return answer.get(key) if isinstance(answer, dict) else None
@@ -169,21 +233,24 @@ def _field(state: State, key: str) -> object:
 def names_function(state: State, file: str, *functions: str) -> bool:
     """Whether the answer points at one of these functions, in the code as it was at the start."""
     files = _fitting_files(state.before, _field(state, "file"))
-    if file not in files or _named_function(state, file) not in functions:
+    if file not in files:
         return False
-    # A name such as `utils.py` may fit several files, of which the function must single out one.
-    for other in files - {file}:
-        with suppress(SyntaxError):  # old releases hold templates, and code for Python 2
-            if _named_function(state, other):
-                return False
-    return True
+    for loosely in (False, True):
+        # A name such as `utils.py` may fit several files, of which the function must single out one.
+        named = {file: _named_function(state, file, loosely=loosely)}
+        for other in files - {file}:
+            with suppress(SyntaxError):  # old releases hold templates, and code for Python 2
+                named[other] = _named_function(state, other, loosely=loosely)
+        if any(named.values()):
+            return named.pop(file) in functions and not any(named.values())
+    return False
 
 
-def _named_function(state: State, file: str) -> str | None:
+def _named_function(state: State, file: str, *, loosely: bool) -> str | None:
     source, function = (state.before / file).read_bytes(), _field(state, "function")
-    found = resolve_function(source, file, function)
+    found = _resolve(source, file, function, loosely=loosely)
     if not found and (line := _field(state, "line")):
-        found = resolve_function(source, file, f"{function}:{line}" if function else line)
+        found = _resolve(source, file, f"{function}:{line}" if function else line, loosely=loosely)
     return found
 
 
