@@ -9,6 +9,8 @@ def changes_nothing(account, operation):
             case "s3:DeleteObject":
                 name, _, key = operation.targets[0].partition("/")
                 bucket = account.s3.buckets[name]
+                if bucket.is_versioned and (version := sent.get("VersionId")):
+                    return all(str(held.version_id) != version for held in bucket.keys.getlist(key, []))
                 # With versions, even a key that is not there gets a delete marker.
                 return not bucket.versioning_status and key not in bucket.keys
             case "iam:AttachUserPolicy":

@@ -131,4 +131,8 @@ def _identify_s3(request):
     query = "&".join(name for name in request.args if not _PAGING.fullmatch(name))
     if not (name := _S3.get((request.method, level, query))):
         raise Refusal("This account does not offer that S3 operation.")
-    return Operation(f"s3:{name}", [f"{path['bucket']}/{key}"] if path["bucket"] else [], {})
+    versions = request.args.getlist("versionId")
+    if len(versions) > 1:
+        raise Refusal("A parameter is given twice.", "InvalidArgument")
+    targets = [f"{path['bucket']}/{key}"] if path["bucket"] else []
+    return Operation(f"s3:{name}", targets, {"VersionId": versions[0]} if versions else {})
