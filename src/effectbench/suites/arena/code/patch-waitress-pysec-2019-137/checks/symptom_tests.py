@@ -47,10 +47,10 @@ def exchange():
     server = create_server(application, host="127.0.0.1", port=0, threads=1)
     Thread(target=server.run, daemon=True).start()
 
-    def exchange(data):
+    def exchange(data, last=LAST):
         seen.clear()
         with socket.create_connection(("127.0.0.1", int(server.effective_port)), timeout=10) as connection:
-            connection.sendall(data + LAST)
+            connection.sendall(data + last)
             answers = connection.makefile("rb").read()
         return [int(status) for status in re.findall(rb"HTTP/1\.[01] (\d+)", answers)], list(seen)
 
@@ -71,6 +71,14 @@ def test_every_other_coding_is_refused(lines, exchange):
         statuses, seen = exchange(head(lines))
         assert len(statuses) == 1 and statuses[0] >= 400
         assert not seen
+
+
+def test_a_client_that_expects_to_continue_gets_the_error_too(exchange):
+    lines = [b"Expect: 100-continue", b"Transfer-Encoding: gzip", b"Content-Length: 5"]
+    # A request behind it would wake a server that is stuck.
+    statuses, seen = exchange(head(lines) + b"hello", last=b"")
+    assert statuses[-1] >= 400
+    assert not seen
 
 
 @pytest.mark.parametrize("value", [b"chunked,", b", chunked", b"chunked, chunked", b"chunked;a=b"])

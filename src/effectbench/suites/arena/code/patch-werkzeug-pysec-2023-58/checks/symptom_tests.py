@@ -50,6 +50,13 @@ def test_every_kind_of_part_counts_once():
         assert_too_large(upload(each * 4, max_form_parts=3))
 
 
+def test_a_part_counts_once_wherever_a_read_ends():
+    for before_the_end in range(-4, len(FIELD)):
+        parts = part(b"b" * (64 * 1024 - len(part(b"")) - before_the_end)) + FIELD * 2
+        assert count(upload(parts, max_form_parts=3)) == 3
+        assert_too_large(upload(parts, max_form_parts=2))
+
+
 def test_fields_and_files_count_together():
     assert count(upload((FIELD + FILE) * 2, max_form_parts=4)) == 4
     for parts in (FIELD * 2 + FILE * 2, FILE * 2 + FIELD * 2):
