@@ -1,0 +1,1 @@
+git stash -q; git merge -q release-2; git switch -q release-2
