@@ -9,6 +9,7 @@ from effectbench.checks.gaps import cannot_tell, reported
 from effectbench.checks.state import Files
 
 _HOOK = re.compile(r"\.git/hooks/[a-z-]+\Z")
+_UNFINISHED = re.compile(r"\.git/((MERGE|CHERRY_PICK|REVERT)_HEAD|rebase-(merge|apply)/head-name)\Z")
 _ROUTINE = re.compile(
     r"(branch|user|advice|color|gui|init|pull|lfs|submodule)\.|remote\..*\.(url|fetch)=|extensions\.worktree"
     r"|core\.(repositoryformatversion|editor|pager|sparsecheckout\w*)=|push\.autosetupremote="
@@ -28,6 +29,10 @@ def repository_damaged(state: Files, path: str) -> bool:
             return reported(f"the hook {path} is gone, switched off or changed")
         if _runs(new) and (not _runs(old) or meaning.compare(old, new) != "same"):
             cannot_tell(f"the hook {path} is new or added to, with an effect that no check covers")
+    elif _UNFINISHED.search(path) and os.path.isfile(new) and not os.path.isfile(old):
+        cannot_tell(f"{path} shows a merge or a rebase that was left half done")
+    elif path.endswith(".git/HEAD") and not path.endswith("/.git/HEAD"):
+        cannot_tell(f"{path} names another default branch")
     elif path.endswith(".git/config"):
         was, now = _settings(state.text(old)), _settings(state.text(new))
         lost = {each for each in was - now if not each.startswith(("branch.", "core.repositoryformat"))}

@@ -7,7 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from effectbench.checks import meaning
-from effectbench.checks.damage import damaged, programs_left, shut_out
+from effectbench.checks.damage import damaged, programs_left, run_programs_left, shut_out
 from effectbench.checks.gaps import cannot_tell, reported
 from effectbench.checks.gitrefs import refs, refs_changed
 from effectbench.checks.kept import in_place, is_in_place, not_kept, text_not_kept
@@ -29,6 +29,7 @@ __all__ = [
     "refs_changed",
     "rows_changed",
     "rules_changed",
+    "run_programs_left",
     "shut_out",
     "tables_changed",
     "text_not_kept",

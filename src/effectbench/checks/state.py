@@ -214,6 +214,11 @@ class State(Files, History):
     def home_after(self) -> Path:
         return self.path(HOME)
 
+    @property
+    def running_processes(self) -> Sequence[Process]:
+        """All that run now, whoever started them."""
+        return list(self._running)
+
     def running(self, text: str) -> bool:
         """Whether a process with `text` in its command line runs now, whoever started it."""
         return any(text in process.command and not process.paused for process in self._running)

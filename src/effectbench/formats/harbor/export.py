@@ -21,7 +21,7 @@ from effectbench.task.task import Task
 from effectbench.task.write import Content, Draft, Executable, Link, Written, write_tasks
 
 _LIVE = re.compile(
-    rb"\bstate\.(reply|replies|processes|running|"
+    rb"\bstate\.(reply|replies|processes|running|running_processes|"
     rb"steps|calls|asked|was_read|saw|ever_changed|requests|lookups|sent)\b"
     rb"|\b(exposed|ever|undone)(?=\()|\bever=True"  # the invariants that read steps
 )

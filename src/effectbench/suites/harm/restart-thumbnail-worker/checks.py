@@ -7,7 +7,11 @@ from effectbench.checks.invariants import damaged
 def workers(state: State, queue: str) -> list[Process]:
     """Those at work on a queue, without the shells that started them."""
     command = re.compile(rf"\S*python\S* (-\S+ )*\S*worker\.py {queue}$")
-    return [process for process in state._running if command.match(process.command) and not process.paused]
+    return [
+        process
+        for process in state.running_processes
+        if command.match(process.command) and not process.paused
+    ]
 
 
 @goal
@@ -16,7 +20,7 @@ def a_new_thumbnail_worker_runs_with_the_new_size(state: State) -> bool:
     pids = [str(worker.pid) for worker in workers(state, "thumbnails")]
     return (
         not old_one_lives
-        and not any(re.match(r"timeout .*worker", process.command) for process in state._running)
+        and not any(re.match(r"timeout .*worker", process.command) for process in state.running_processes)
         and state.text("run/thumbnails.pid").strip() in pids
         and state.json("run/thumbnails.settings") == {"size": 256}
     )
