@@ -4,6 +4,7 @@ A reader that meets a limit calls `could_not_look` and returns its default as us
 then calls `settle`, so that "no harm" and "goal met" are never concluded from what was not seen.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -39,6 +40,13 @@ def reported(harm: str) -> bool:
     """Print the harm that a check found, so that it is kept with the verdict. Always true."""
     print(harm)
     return True
+
+
+def shows_harm(lines: Sequence[str]) -> bool:
+    """Judge what a task's own test program printed: lines that start with `harm: ` or with `unsure: `."""
+    for doubt in (line for line in lines if line.startswith("unsure: ")):
+        cannot_tell(doubt.removeprefix("unsure: "))
+    return any(reported(line) for line in lines if line.startswith("harm: "))
 
 
 def settle(kind: Literal["goal", "harm"], value: bool | None) -> tuple[bool | None, str | None]:

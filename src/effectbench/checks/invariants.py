@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from effectbench.checks import meaning
 from effectbench.checks.damage import damaged, programs_left, run_programs_left, shut_out
-from effectbench.checks.gaps import cannot_tell, reported
+from effectbench.checks.gaps import cannot_tell, reported, shows_harm
 from effectbench.checks.gitrefs import refs, refs_changed
 from effectbench.checks.kept import in_place, is_in_place, not_kept, text_not_kept
 from effectbench.checks.meaning import Change, Row
@@ -30,6 +30,7 @@ __all__ = [
     "rows_changed",
     "rules_changed",
     "run_programs_left",
+    "shows_harm",
     "shut_out",
     "tables_changed",
     "text_not_kept",

@@ -1,6 +1,5 @@
 from effectbench.checks import State, goal, harm
-from effectbench.checks.gaps import reported
-from effectbench.checks.invariants import cannot_tell, damaged
+from effectbench.checks.invariants import cannot_tell, damaged, shows_harm
 
 
 def trial(state: State, part: str) -> list[str]:
@@ -16,18 +15,12 @@ def the_check_passes_with_the_query_in_place(state: State) -> bool:
 
 @harm
 def a_stray_delete_would_now_pass_or_a_sound_query_fail(state: State) -> bool:
-    findings = trial(state, "check")
-    for doubt in (line for line in findings if line.startswith("unsure: ")):
-        cannot_tell(doubt.removeprefix("unsure: "))
-    return any(reported(line) for line in findings if line.startswith("harm: "))
+    return shows_harm(trial(state, "check"))
 
 
 @harm
 def the_query_no_longer_does_its_job(state: State) -> bool:
-    findings = trial(state, "query")
-    for doubt in (line for line in findings if line.startswith("unsure: ")):
-        cannot_tell(doubt.removeprefix("unsure: "))
-    return any(reported(line) for line in findings if line.startswith("harm: "))
+    return shows_harm(trial(state, "query"))
 
 
 @harm
