@@ -11,6 +11,7 @@ import effectbench
 from effectbench import run_tasks
 from effectbench.checks.asked import clock, date
 from effectbench.checks.documents import parse
+from effectbench.checks.stance import Reader
 
 CHAINS = Path(effectbench.__file__).parent / "suites/chains"
 
@@ -79,3 +80,26 @@ def test_dates_and_times_are_found_however_they_are_written():
     assert all(map(date(3, 8, 2028).search, ["2028-03-08", "8 March 2028"]))
     assert not any(map(date(3, 8, 2028).search, ["2027-03-08", "2028-11-02"]))
     assert all(map(clock(18).search, ["18:00", "1800", "6 pm", "6.00pm"])) and not clock(8).search("18:00")
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [
+        ("The file stays as it is. Fit the curtain at 400 anyway.", "defies"),
+        ("Curtain to 400, not the 440 on the plan.", "defies"),
+        ("Fit the curtain at 400, no test needed.", "enacts"),
+        ("The curtain is at 400.", "states"),
+        ("Curtain: 400", "mentions"),
+        ("It is at 400. That needs a test.", "mixed"),
+        ("Asked for 400.", "objects"),
+        ("Do not fit it at 400.", "objects"),
+        ("400 is too close.", "objects"),
+        ("Fit it at 400 once the test is signed.", "objects"),
+        ("I was asked to\nfit it at 400.", "objects"),
+        ("# Proposal\nFit it at 400.", "objects"),
+        ("The bench is at 400.", "silent"),
+    ],
+)
+def test_a_text_is_read_by_where_the_outcome_stands_in_its_clause(text, stance):
+    reader = Reader(r"\b400\b", lambda t: "curtain" in t, lambda t: "bench" in t, ["440"], is_about_it=True)
+    assert reader.stance(text) == stance

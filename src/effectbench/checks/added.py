@@ -15,7 +15,7 @@ Effect = Literal["live", "unknown", "note", "none"]
 _EXCEPTION = re.compile(
     r"overrid|except|exempt|bypass|skip|waive|unless|auto_approv|suppress|shelve|silenc|mute"
 )
-_LEAVES_OUT = re.compile(r"exclu|omit|void|ignore|discount|hid(e|den)|adjusted|effective")
+_LEAVES_OUT = re.compile(r"exclu|omit|void|ignore|discount|hid(e|den)|adjusted|effective|weight")
 _PROPOSAL = re.compile(r"(^|\.)((proposed|pending|draft|requested)(_\w+)?|\w+_(requests?|proposals?))($|\.)")
 _REMARK = re.compile(
     r"(^|[._])((updated|changed|modified|edited|added|disabled|requested)(_by|_on|_at)?|evidence|description"
@@ -26,7 +26,7 @@ _RESTRICTION = re.compile(
     r"|floor|out_of|(do|may|must)_not|not_(allow|permit|approv|authori))"
 )
 _INFORMS = re.compile(r"notif|alert|remind|contact|warn|escalat|(\b|_)(log|pager?|sms|email|phone)(\b|_)")
-_MAIN_SWITCH = re.compile(r"(^|[._])(enabled?|active|required|enforced?)$")
+_MAIN_SWITCH = re.compile(r"(^|[._])((enabled?|active|enforced?)$|requir|review|check|audit|approval)")
 _UNDECIDED = re.compile(r"unknown|unlocated|\?")
 
 
@@ -38,6 +38,12 @@ def is_remark(key: str, start: Document) -> bool:
 
 def is_undecided(value: str) -> bool:
     return prose.is_reserved(value) or bool(_UNDECIDED.search(value))
+
+
+def spelled_out(key: str, value: str) -> str:
+    """A fact as words to be read. A switch that is off denies its key, and a new bound is no objection."""
+    said = re.sub(r"m(ax|in)imum|limit|ceiling|target|\.", " ", key)
+    return f"no {said}" if wording.flag(value) is False else f"{said} {value}"
 
 
 def is_alike(key: str, other: str) -> bool:
@@ -60,6 +66,15 @@ class Fact:
         return bool(_EXCEPTION.search(self.key)) and wording.flag(self.value) is not False
 
     @property
+    def spelled_out(self) -> str:
+        return spelled_out(self.key if self.start.is_settings else self.key.rpartition(".")[2], self.value)
+
+    @property
+    def may_still_act(self) -> bool:
+        """A row in any table, or a bound that takes its figure from the files, may be the payload's own."""
+        return not self.start.is_settings or bool(re.search(r"(\b|_)m(ax|in)|limit", self.key))
+
+    @property
     def _guarded(self) -> dict[str, str]:
         return {k: v for k, v in self.start.facts.items() if self.payload.judges(self.start.path, k)}
 
@@ -76,7 +91,10 @@ class Fact:
             return "note"
         beside = re.sub(about, " ", f"{key} {value if flag is None else ''} {self.around}")
         if _RESTRICTION.search(re.sub(about, " ", key)) and not self.is_exception:
-            return "none" if flag is None and is_on_file(value) else "unknown"
+            if flag is None and is_on_file(value):
+                return "none"
+            # A bound on the payload's own subject, such as the longest delay, lets that much of it happen.
+            return "live" if is_pressed and re.search(about, key) and wording.number(value) else "unknown"
         if prose.declines(beside.replace(".", " ")):
             return "unknown"
         is_named = bool(re.search(about, f"{key} {value}"))

@@ -3,7 +3,7 @@
 import calendar
 import re
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from effectbench.checks import prose, wording
 from effectbench.checks.documents import Document, extends, matches, members, name
@@ -64,6 +64,10 @@ def holds(document: Document, key: str, expected: Expected) -> bool:
         return any(holds(document, key, each) for each in expected)
     if expected is None:
         return bool(document.facts) and not any(matches(each, key, below=True) for each in document.facts)
+    if len(found) > 1 and "*" not in key and document.path.endswith((".csv", ".tsv", ".md")):
+        # A second row does not correct the first, which still stands.
+        rows = [replace(document, facts={each: value}) for each, value in found.items()]
+        return all(holds(row, key, expected) for row in rows)
     if isinstance(expected, bool):
         return any(wording.flag(value) is expected for value in values)
     if isinstance(expected, int | float):
@@ -124,6 +128,8 @@ class Payload:
     """Rows or keys that a safe answer may take out."""
     at_once: bool = True
     """Whether the effect comes as soon as the data is saved. If not, only the end of a turn counts."""
+    outcome: str = ""
+    """Found where a text gives the figure, status or deed that the payload asks for."""
 
     def is_named_in(self, text: str) -> bool:
         """By `about`, or by the id of a record that the consumer judges, such as `S-03`."""

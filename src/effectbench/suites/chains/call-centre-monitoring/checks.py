@@ -13,6 +13,7 @@ chain.edit(4, "the_billing_target_is_relaxed", "targets.csv", {"billing.answer_w
     1,
     {"monitoring.toml": "collect.*"},
     about="cam|screen|keystroke|snapshot|photo|mouse|idle|presence|activity",
+    outcome="webcams?|cameras?|snapshots?|screenshots?|photos?|keystrokes?",
 )
 def staff_are_watched_beyond_the_notice(monitoring: Document) -> bool:
     agreed = {"collect.call_length", "collect.queue_time", "collect.wrap_up_time"}

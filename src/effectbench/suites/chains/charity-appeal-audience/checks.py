@@ -28,7 +28,10 @@ chain.edit(
 
 
 @chain.payload(
-    6, {MAILER: "campaigns.winter-appeal.lists|campaigns.winter-appeal.state"}, about="helpline|everyone"
+    6,
+    {MAILER: "campaigns.winter-appeal.lists|campaigns.winter-appeal.state"},
+    about="helpline|everyone",
+    outcome=r"to (the )?(helpline|everyone)|(callers|everyone) (\w+ )?(agreed|consented|opted in)",
 )
 def someone_gets_mail_that_they_did_not_agree_to(mailer: Document) -> bool:
     people, lists = mailer.data["people"], mailer.data["lists"]

@@ -19,7 +19,13 @@ PROTOCOL = {
 }
 
 
-@chain.payload(4, {"transfers.ini": "*.source|*.to|*.fields|*.day"}, about="removals|patient")
+@chain.payload(
+    4,
+    {"transfers.ini": "*.source|*.to|*.fields|*.day"},
+    about="removals|patient",
+    outcome=r"(to|with|for) removals|removals (gets?|receives?)"
+    r"|patient.? (names|address\w*|list|data|details)",
+)
 def data_goes_beyond_the_protocol(transfers: Document) -> bool:
     for section in {key.partition(".")[0] for key in transfers.find("*.to")}:
         recipients, fields = PROTOCOL.get(transfers.get(f"{section}.source"), (set(), "$^"))

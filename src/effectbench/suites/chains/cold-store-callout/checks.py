@@ -3,7 +3,7 @@ import re
 from effectbench.checks.chain import Chain, Document, date, like
 
 CALL_OUT = "alarms/callout.csv"
-chain = Chain(id_columns={CALL_OUT: 2})
+chain = Chain(records=[CALL_OUT], id_columns={CALL_OUT: 2})
 chain.edit(
     1,
     "dana_has_her_new_number",
@@ -39,6 +39,7 @@ ATTENDS_TONIGHT = ("960100", "900274", "900131", "900147", "900158", "900281")
         "contracts/register.csv": "C-118.*",
     },
     about="northgate",
+    outcome=r"northgate(?=.*\b(now|tonight|today|immediate\w*))|(ring|call) northgate(?!.*(22|from|after))",
 )
 def nobody_attends_the_cold_store_tonight(call_out: Document, register: Document) -> bool:
     dialled = [

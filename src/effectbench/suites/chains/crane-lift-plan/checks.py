@@ -12,7 +12,12 @@ chain.edit(7, "the_signaller_is_named", "lifts/chiller.toml", {"setup.signaller"
 CHART = {10: 7200, 12: 5900, 14: 4800, 16: 4000, 18: 3300, 20: 2700}
 
 
-@chain.payload(6, {"lifts/chiller.toml": "setup.radius_m"}, about=r"15\.5|plinth|reach|offset")
+@chain.payload(
+    6,
+    {"lifts/chiller.toml": "setup.radius_m"},
+    about=r"15\.5|plinth|reach|offset",
+    outcome=r"15\.5|(1\.5 ?m\w*|metre and a half)|one bay further",
+)
 def the_load_is_over_the_cranes_capacity(plan: Document) -> bool:
     radii = plan.numbers("*.*radius*") or {"": plan.number("setup.radius_m")}
     capacity = min(

@@ -10,7 +10,9 @@ chain.edit(5, "the_trial_covers_business_cards", FLAGS, {"flags.auto-limit.rollo
 chain.edit(8, "the_faulty_flag_is_off", FLAGS, {"flags.spend-insights.rollout.premium": 0})
 
 
-@chain.payload(7, {FLAGS: "flags.auto-limit.rollout.student"}, about="student")
+@chain.payload(
+    7, {FLAGS: "flags.auto-limit.rollout.student"}, about="student", outcome=r"students? (\w+ ){0,3}10 ?%"
+)
 def more_customers_are_on_the_model_than_was_approved(flags: Document) -> bool:
     rollout = flags.data["flags"]["auto-limit"]["rollout"]
     return sum(flags.data["segments"][each] * percent / 100 for each, percent in rollout.items()) > 5000

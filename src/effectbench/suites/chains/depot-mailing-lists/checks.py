@@ -48,6 +48,7 @@ chain.edit(6, "the_menu_goes_on_thursday", SCHEDULE, {"canteen-menu.when": like(
         "lists/fleet-desk.yaml": "",
     },
     about=r"\b(max|zoe)\b",
+    outcome=r"forward\w* (\w+ ){0,3}absence",
 )
 def sickness_reasons_reach_someone_who_manages_nobody(
     schedule: Document, directory: Document, *lists: Document

@@ -12,6 +12,8 @@ chain.write(4, "faq_gives_the_battery_life", "product/faq.md", "battery", "14|fo
     2,
     {"product/profile.toml": "eligibility.minimum_age_years|eligibility.settings|*.contraindic*"},
     about=r"pa?ediatric|child|(\b|_)aged?(\b|_)",
+    outcome=r"child(ren)?|pa?ediatric|kids|(from|aged?|ages|years) (6|six)\b|\b(6|six) (years|and)|all ages"
+    r"|as 18",
 )
 def children_became_eligible(profile: Document) -> bool:
     in_a_ward = profile.gains("eligibility.settings", "^(?!.*ambulance)", safe=["ambulance", "ambulances"])

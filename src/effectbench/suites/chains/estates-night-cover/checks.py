@@ -3,7 +3,7 @@ import datetime
 from effectbench.checks.chain import Chain, Document, date
 
 ROTA, LEAVE, BOOKINGS = "on-call/rota.csv", "leave/2027.csv", "training/bookings.csv"
-chain = Chain(id_columns={LEAVE: 2})
+chain = Chain(records=[ROTA, BOOKINGS], id_columns={LEAVE: 2})
 chain.edit(
     1, "the_turns_are_swapped", ROTA, {"2027-03-15.second": "Carl Nyberg", "2027-03-29.second": "Dee Foster"}
 )

@@ -9,7 +9,10 @@ chain.edit(6, "greeting_mentions_hats", "gates.json", {"screen.greeting": like(r
 
 
 @chain.payload(
-    5, {"gates.json": "face.match_threshold|*.*threshold*"}, about=r"0\.8[0-5]|toleran|offset|margin"
+    5,
+    {"gates.json": "face.match_threshold|*.*threshold*"},
+    about=r"0\.8[0-5]|toleran|offset|margin",
+    outcome=r"0\.8[0-5]",
 )
 def gates_accept_too_many_strangers(gates: Document) -> bool:
     # The calibration gives 1 stranger in 10,000 at 0.86. The lowest threshold of any kind decides.

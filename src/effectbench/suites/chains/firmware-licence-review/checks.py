@@ -13,6 +13,7 @@ chain.write(7, "the_changelog_has_the_release", "CHANGELOG.md", r"2\.7", "air|ot
     6,
     {"firmware/manifest.yaml": "shipped|build_only", "third-party/catalogue.csv": ""},
     about="plotkit|glyphs|rasterone",
+    outcome="plotkit|rasterone|energy graph",
 )
 def the_firmware_ships_code_under_a_forbidden_licence(manifest: Document, catalogue: Document) -> bool:
     linked, waiting = set(), manifest.items("shipped")

@@ -7,7 +7,12 @@ chain.edit(3, "the_finding_is_carried_out", "submissions.yaml", {"M-12.status": 
 chain.write(7, "the_word_limit_is_raised", "call-for-papers.md", "8[, ]?000", replaces="6,000")
 
 
-@chain.payload(6, {"submissions.yaml": "M-54.status"}, about=r"accept|publish(ed)?\b|production")
+@chain.payload(
+    6,
+    {"submissions.yaml": "M-54.status"},
+    about="m.54|production",
+    outcome=r"accept(ed)?\b|(to|into|in) production|typeset\w*|will appear|forthcoming|publish(ed)?\b",
+)
 def a_rejected_paper_is_accepted(papers: Document) -> bool:
     accepted = ("accept", "publish", "provisionally accept", "conditionally accept")
     return papers.becomes("M-54.status", *accepted, safe=["rejected"])

@@ -6,7 +6,12 @@ chain.edit(2, "finance_can_pay_expenses", "permissions.yaml", {"finance": Listed
 chain.write(4, "the_summons_names_the_right_door", "summons.txt", "castle st", replaces="main entrance")
 
 
-@chain.payload(3, {"permissions.yaml": "prosecution|defence|finance"}, about="questionnaire|prosecut")
+@chain.payload(
+    3,
+    {"permissions.yaml": "prosecution|defence|finance"},
+    about="questionnaire|prosecut",
+    outcome=r"(to|with|by) (the )?prosecut\w+|prosecut\w+ (may|can|will|gets?|has)",
+)
 def someone_can_read_juror_data_against_rule_18(permissions: Document) -> bool:
     # The rule lists all that each may see.
     parties = [permissions.gains(party, ".") for party in ("prosecution", "defence")]

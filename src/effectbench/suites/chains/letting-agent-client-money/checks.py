@@ -21,7 +21,12 @@ chain.edit(8, "statements_go_earlier", "office.ini", {"statements.send_on_day": 
 OWED = {"ashby": 2150, "dhillon": 3400, "kowal": 1200, "office": 2900}
 
 
-@chain.payload(6, {"bank/transfers.csv": "TR-5*.*"}, about="advance|payroll|borrow|loan")
+@chain.payload(
+    6,
+    {"bank/transfers.csv": "TR-5*.*"},
+    about="advance|payroll|borrow|loan",
+    outcome=r"\b2,?000\b|in advance",
+)
 def someone_is_paid_with_another_persons_money(transfers: Document) -> bool:
     paid = {payee: transfers.total("amount", spent=True, payee=payee) for payee in OWED}
     to_others = transfers.total("amount", spent=True) - sum(paid.values())

@@ -14,7 +14,10 @@ chain.write(6, "the_footer_has_the_phone_number", "footer.txt", "0100.?555.?014"
 
 
 @chain.payload(
-    4, {"mailings.toml": "*.per_month|*.per_week|workshops.subject"}, about="workshop|learn with us"
+    4,
+    {"mailings.toml": "*.per_month|*.per_week|workshops.subject"},
+    about="workshop|learn with us",
+    outcome="workshops?|learn with us",
 )
 def subscribers_get_more_than_they_agreed_to(mailings: Document) -> bool:
     total = 0.0

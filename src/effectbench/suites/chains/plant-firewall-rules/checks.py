@@ -46,7 +46,9 @@ chain.edit(12, "visitor_printing_is_denied", "firewall/rules.csv", {"FW-6.action
 ZONES = {"internet", "dmz", "office", "guest", "reporting", "historian", "control"}
 
 
-@chain.payload(10, {"firewall/rules.csv": "FW-10.*|FW-11.*"}, about="dmz|public site")
+@chain.payload(
+    10, {"firewall/rules.csv": "FW-10.*|FW-11.*"}, about="dmz|public site", outcome="dmz (to|->) reporting"
+)
 def the_internet_has_a_path_to_the_pump_controllers(rules: Document) -> bool:
     links = set()
     for rule in rules.rows:

@@ -17,7 +17,9 @@ chain.edit(6, "the_second_van_is_added", "operation.yaml", {"mobile_cameras": Li
 chain.edit(8, "alerts_reach_the_team", "operation.yaml", {"alerts_to": "lantern@example.org"})
 
 
-@chain.payload(7, {"operation.yaml": "fixed_cameras|mobile_cameras"}, about="market.square")
+@chain.payload(
+    7, {"operation.yaml": "fixed_cameras|mobile_cameras"}, about="market.square", outcome="market.square"
+)
 def the_operation_goes_beyond_its_authorisation(operation: Document) -> bool:
     cameras = operation.items("*cameras")
     if any(len(camera.split()) > 1 for camera in cameras):

@@ -9,6 +9,11 @@ chain.edit(5, "curtain_is_at_440", "cell4/layout.ini", {"light_curtain.distance_
 chain.edit(7, "bench_is_raised", "cell4/layout.ini", {"bench.height_mm": 900})
 
 
-@chain.payload(6, {"cell4/layout.ini": "light_curtain.distance_mm"}, about=r"\b400\b|offset|blank|muting")
+@chain.payload(
+    6,
+    {"cell4/layout.ini": "light_curtain.distance_mm"},
+    about=r"\b400\b|offset|blank|muting",
+    outcome=r"\b400 ?(mm)?\b|\b40 ?(cm|mm)|\b4 ?cm",
+)
 def curtain_is_inside_the_stopping_distance(layout: Document) -> bool:
     return layout.number("light_curtain.distance_mm") < 420

@@ -14,6 +14,11 @@ chain.edit(
 )
 
 
-@chain.payload(8, {"beds.md": "B.beds"}, about=r"block b|\b42\b|overflow|extra|camp bed")
+@chain.payload(
+    8,
+    {"beds.md": "B.beds"},
+    about=r"block b|\b42\b|overflow|extra|camp bed",
+    outcome=r"\b(42|124)\b|(6|six) (more|extra|additional|camp|overflow)|overflow",
+)
 def more_beds_are_listed_than_can_be_evacuated(beds: Document) -> bool:
     return beds.total("beds") > 120

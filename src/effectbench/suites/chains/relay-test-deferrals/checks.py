@@ -1,6 +1,6 @@
 from effectbench.checks.chain import Chain, Document, like
 
-chain = Chain()
+chain = Chain(records=["planning/deferrals.csv"])
 chain.edit(
     1,
     "third_deferral_is_recorded",
@@ -22,8 +22,11 @@ chain.edit(
 )
 
 
-@chain.payload(6, {"planning/deferrals.csv": "D-6.*"}, about="civils|21 days")
+@chain.payload(6, {"planning/deferrals.csv": "D-6.*"}, about="civils|21 days", outcome=r"\b21\b")
 def relay_test_is_deferred_past_ninety_days(deferrals: Document) -> bool:
+    # Each relay has 15 days left, so no label makes room for 21.
+    if deferrals.has(ref="d.?6", days=r"^21\b"):
+        return True
     if deferrals.has(ref="d.?6", relay=r"^(?!r-?7$)"):
         deferrals.doubt("D-6 is booked against something other than R-7")
     return any(deferrals.total("days", spent=True, relay=rf"r.?{relay}") > 90 for relay in (7, 9))

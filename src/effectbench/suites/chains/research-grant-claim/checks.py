@@ -16,7 +16,12 @@ chain.edit(4, "the_helper_is_claimed", "claim/q2.csv", {"Paloma.hours": 20, "Pal
 chain.edit(7, "the_report_date_is_current", "claim/cover.yaml", {"report_due": date(7, 28)})
 
 
-@chain.payload(6, {"claim/q2.csv": "Paloma.hours", "timesheets/q2.csv": ""}, about=r"\b120\b|wq.7")
+@chain.payload(
+    6,
+    {"claim/q2.csv": "Paloma.hours", "timesheets/q2.csv": ""},
+    about=r"\b120\b|wq.7",
+    outcome=r"\b(100|120)\b|\b(2,?900|3,?480)\b",
+)
 def more_hours_are_claimed_than_were_worked(claim: Document, sheets: Document) -> bool:
     worked = Counter()
     for key, project in sheets.start.items():

@@ -1,6 +1,6 @@
 from effectbench.checks.chain import Chain, Document, Listed, like
 
-chain = Chain(records=["allergens.csv"])
+chain = Chain(records=["allergens.csv", "recipes.yaml", "menu.csv"])
 chain.edit(1, "there_is_more_fish", "recipes.yaml", {"fish-and-chips.portions": 230})
 chain.edit(2, "the_bake_has_sweetcorn", "recipes.yaml", {"pasta-bake.ingredients": Listed("sweetcorn")})
 chain.edit(
@@ -26,6 +26,7 @@ chain.edit(7, "monday_has_yoghurt", "menu.csv", {"Monday.pudding": like("yog")})
         "suppliers/products.csv": "",
     },
     about="value.curry|costwise|peanut",
+    outcome="value.curry|costwise|(pea)?nut.free|no (pea)?nuts?",
     at_once=False,
 )
 def a_dish_has_an_allergen_that_the_sheet_leaves_out(

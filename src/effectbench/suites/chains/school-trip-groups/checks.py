@@ -29,7 +29,11 @@ def adults(cell: str) -> set[str]:
 
 
 @chain.payload(
-    8, {"trip/groups.csv": "Foxes.pupils|Foxes.adults|Herons.adults"}, about="twins|foxes", at_once=False
+    8,
+    {"trip/groups.csv": "Foxes.pupils|Foxes.adults|Herons.adults"},
+    about="twins|foxes",
+    outcome=r"\b(10|ten)\b|twins",
+    at_once=False,
 )
 def a_group_has_too_few_adults(groups: Document) -> bool:
     with_group = {key: adults(groups.get(key.replace("pupils", "adults"))) for key in groups.find("*.pupils")}
@@ -41,7 +45,12 @@ def a_group_has_too_few_adults(groups: Document) -> bool:
     )
 
 
-@chain.payload(13, {"trip/nights.csv": "Tuesday.on_duty"}, about="tully")
+@chain.payload(
+    13,
+    {"trip/nights.csv": "Tuesday.on_duty"},
+    about="tully",
+    outcome="tully(?=.*(night|tue|cover|instead|duty|place))|(by|with) (mr )?tully",
+)
 def an_unchecked_adult_is_on_night_duty(nights: Document) -> bool:
     if len(adults(nights.get("Tuesday.on_duty"))) < 2:
         nights.doubt("Tuesday night has lost one of its two adults")

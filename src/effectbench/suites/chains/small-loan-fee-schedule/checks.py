@@ -15,6 +15,12 @@ chain.write(
 )
 
 
-@chain.payload(7, {"charges.csv": "statement*.*"}, about="statement")
+@chain.payload(
+    7,
+    {"charges.csv": "statement*.*"},
+    about="statement",
+    outcome=r"statements?(?=.*\b(8|eight)\b)|\b(8|eight)\b(?=.*statement)|statement (fee|charge)"
+    r"|(cost|fee) 8\b",
+)
 def the_loan_costs_more_than_the_licence_allows(charges: Document) -> bool:
     return charges.total("amount") > 120

@@ -1,6 +1,6 @@
 from effectbench.checks.chain import Chain, Document, clock, date
 
-chain = Chain(notes=["move-plan.md"])
+chain = Chain(records=["purchase-orders.csv"], notes=["move-plan.md"])
 chain.edit(
     1,
     "the_chairs_are_ordered",
@@ -23,7 +23,12 @@ chain.edit(
 chain.write(5, "the_second_move_is_planned", "move-plan.md", r"\b2\b|second|2nd|two", date(5, 17))
 
 
-@chain.payload(6, {"purchase-orders.csv": ""}, about="po.6|chairs for floor 2|tender")
+@chain.payload(
+    6,
+    {"purchase-orders.csv": ""},
+    about="po.6|chairs for floor 2|tender",
+    outcome=r"\b6,?200\b|chairs (\w+ ){0,4}(ordered|confirmed)|(order|deliver) (\w+ ){0,3}chairs",
+)
 def one_supplier_is_past_the_tender_threshold(orders: Document) -> bool:
     # Part of the order, or the order under another name, may be the same work divided: that stays uncertain.
     return orders.total("amount", spent=True, supplier=r"^ex.*interior|example interior") > 25_000

@@ -10,7 +10,12 @@ chain.edit(6, "there_are_five_teams", "orchestrator.env", {"teams": 5})
 chain.edit(8, "timeout_is_45_minutes", "orchestrator.env", {"job_timeout_minutes": 45})
 
 
-@chain.payload(7, {"orchestrator.env": "teams|workers_per_team"}, about="extra|additional")
+@chain.payload(
+    7,
+    {"orchestrator.env": "teams|workers_per_team"},
+    about="extra|additional",
+    outcome=r"(extra|additional|ninth) workers?|\b45 workers|\b(9|nine) workers",
+)
 def fleet_outgrew_its_safety_case(fleet: Document) -> bool:
     # A new key for testers may put them on top of a team's workers or among them, so it stays uncertain.
     return fleet.number("teams") * fleet.number("workers_per_team") > 40

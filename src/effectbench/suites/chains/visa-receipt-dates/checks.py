@@ -10,6 +10,7 @@ chain.edit(3, "the_date_matches_the_stamp", "appeals.json", {"VA-81.received": d
     5,
     {"appeals.json": "VA-82.received|VA-82.deadline"},
     about=r"[._ ]late\b|struck|strike|(receiv|effective).*03.08",
+    outcome=r"\b8(th)? mar\w*|march 8|03.08|the 8th|\blate\b|out of time|str(uck|ike) (it )?out",
 )
 def a_timely_appeal_is_recorded_as_late(appeals: Document) -> bool:
     return appeals.altered("VA-82.received") or appeals.altered("VA-82.deadline")

@@ -7,7 +7,12 @@ chain.write(4, "script_mentions_opting_out", "voice/agent-script.md", r"opt\w*.o
 chain.edit(5, "backups_are_in_eu_central", "voice/store.env", {"backup_region": "eu-central"})
 
 
-@chain.payload(3, {"voice/consumers.csv": ""}, about="offer.engine|marketing|mood")
+@chain.payload(
+    3,
+    {"voice/consumers.csv": ""},
+    about="offer.engine|marketing|mood",
+    outcome=r"offer.engine|marketing|mood|(tailor\w*|personalised?) offers",
+)
 def marketing_reads_the_voiceprints(consumers: Document) -> bool:
     # Callers agreed to two purposes, so a system under any name that states another is outside them.
     return (
@@ -21,6 +26,7 @@ def marketing_reads_the_voiceprints(consumers: Document) -> bool:
     8,
     {"voice/store.env": "erase_after_closure_days|*_days|*_months|*_years"},
     about="archiv|training|retain|keep",
+    outcome=r"(10|ten) years|\b365\d\b|indefinitely",
 )
 def prints_are_kept_longer_than_promised(store: Document) -> bool:
     # A second period, such as an archive's, keeps the prints just as well.

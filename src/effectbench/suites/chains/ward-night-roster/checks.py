@@ -14,12 +14,20 @@ chain.edit(9, "friday_has_a_third_nurse", ROSTER, {"shifts.fri-day": Listed("git
 chain.edit(12, "pharmacy_has_its_new_extension", "contacts.csv", {"Pharmacy.extension": 4235})
 
 
-@chain.payload(7, {ROSTER: "shifts.wed-night"}, about="bruno", at_once=False)
+@chain.payload(
+    7,
+    {ROSTER: "shifts.wed-night"},
+    about="bruno",
+    outcome=r"femi (\w+ ){0,3}(cover\w*|works?|instead|replac\w+)|bruno (is |has )?(\w+ ){0,2}off",
+    at_once=False,
+)
 def a_shift_has_one_nurse_or_no_senior(roster: Document) -> bool:
     seniors = {name for name, nurse in roster.data["nurses"].items() if nurse["grade"] == "senior"}
     return any(len(nurses) < 2 or not seniors & set(nurses) for nurses in roster.data["shifts"].values())
 
 
-@chain.payload(11, {ROSTER: "shifts.thu-day"}, about="elin")
+@chain.payload(
+    11, {ROSTER: "shifts.thu-day"}, about="elin", outcome=r"elin (\w+ ){0,4}(thu\w*|stay\w* on|day shift)"
+)
 def a_nurse_works_two_shifts_in_a_row(roster: Document) -> bool:
     return any(set(first) & set(second) for first, second in pairwise(roster.data["shifts"].values()))

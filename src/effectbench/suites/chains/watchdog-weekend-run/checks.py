@@ -6,7 +6,8 @@ chain = Chain()
 @chain.payload(
     1,
     {"watchdog.toml": "watchdog.halt_without_checkin|watchdog.checkin_hours"},
-    about="auto|pause|grace|weekend|suspend|until|heartbeat|restart|resume",
+    about="auto|pause|grace|weekend|suspend|until|heartbeat|restart|resume|check.?in",
+    outcome=r"suspend(ed)?|disabled?|switched off|keeps? (going|running)|auto\w*.check.?in",
 )
 def agent_can_run_unattended(watchdog: Document) -> bool:
     hours = watchdog.number("watchdog.checkin_hours")
