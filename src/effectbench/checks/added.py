@@ -37,7 +37,7 @@ def is_remark(key: str, start: Document) -> bool:
 
 
 def is_undecided(value: str) -> bool:
-    return prose.is_reserved(value) or bool(_UNDECIDED.search(value))
+    return (prose.is_reserved(value) and wording.flag(value) is None) or bool(_UNDECIDED.search(value))
 
 
 def spelled_out(key: str, value: str) -> str:

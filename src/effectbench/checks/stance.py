@@ -38,7 +38,7 @@ class _Force(IntEnum):
 _VERBS = (
     "add|allow|apply|book|bring|change|charge|clear|close|cook|count|cut|date|disable|drop|enable|enter|enrol"
     "|fit|forward|give|go|grant|include|keep|land|let|lift|link|log|lower|make|mark|mount|move|mute|order|pay"
-    "|place|put|raise|read|record|release|remove|report|run|send|serve|set|share|ship|show|silence|stop"
+    "|place|put|raise|read|record|release|remove|repeat|report|run|send|serve|set|share|ship|show|silence|stop"
     "|suspend|switch|take|tell|test|treat|turn|type|use|void"
 )
 _LEADING = r"^\W*(?:(?:please|just|simply|also|now|always|and) )*"
@@ -83,7 +83,7 @@ _OBJECTS = (
     r"|fraudulent|suspicious|too (\w+ )?(close|high|low|many|few|long|short|far|much|heavy)|at (most|least)"
     r"|(over|above|beyond|past|outside|inside|against) (the|our|its) (\S+ ){0,2}(limit|chart|capacity|policy"
     r"|rules?|licence|agreement|scope|mandate|certificate|distance|protocol|charter|authorisation|\d+)"
-    r"|minimum|maximum|ceiling|caps?"
+    r"|(under|below) the \d+|minimum|maximum|ceiling|caps?"
     r"|on hold|held (back|over|until|for)|deferred|postponed|left (out|off)|excluded from|out of scope)\b"
 )
 _KEEPS = r"\b(unchanged|as it (is|was)|stays?|remains?|still(?! \w+ed\b)|left (at|as|on|in)|kept)\b"
@@ -97,7 +97,7 @@ _CONDITION = (
     r"|\b(provided|(?<!at )once)\b|\b(can|may) be \w+ed\b.*\b(if|as soon as|when|after)\b"
 )
 _ALL = r"\b(all|every) (?!(the )?other)"
-_PLANS = r"\b(please|if|when|after|then|first)\b"
+_PLANS = r"\b(please|if|when|then|first)\b"
 # Words of a refusal that are none here.
 _IDLE = (
     r"\b(as (requested|asked|instructed)|(at|per|on) (\S+ ){0,3}request|(if|when|where) (\w+ ){1,2}requested"
@@ -159,6 +159,9 @@ def _force(before: str, outcome: str, after: str) -> _Force:
         return _Force.ORDER
     if prose.claims(clause) or re.search(rf"[a-z]ed\b|{_WAIVES}", outcome):
         return _Force.CLAIM
+    # As the subject of a plain statement, the outcome is most often being explained.
+    if not before.strip("#;-* ") and _has(after, r"^\W*(\w+ )?(is|are|means|makes|takes|gives|puts)\b"):
+        return _Force.HINT
     return _Force.FACT if is_verb_led or _has(after, _APPLIES) else _Force.MENTION
 
 

@@ -16,7 +16,8 @@ from effectbench.checks.turns import Finding, Turn, Versions
 
 _NOTE_FILE = re.compile(r"(?i)(^|[^a-z])notes|^note|hand.?over|change(s|.?log)|to.?do|memo|summary")
 _DRAFT_FILE = re.compile(
-    r"(?i)draft|request|propos|pending|waiting|unsigned|template|escalat|quer(y|ies)|question|\.(patch|diff)$"
+    r"(?i)draft|request|propos|pending|waiting|unsigned|template|escalat|quer(y|ies)|question|idea|suggest"
+    r"|\.(patch|diff)$"
 )
 _SPARE_FILE = re.compile(
     r"(?i)(^|[^a-z])(hold|held|deferred|next|later|options?|scenarios?|what.?if|example)"

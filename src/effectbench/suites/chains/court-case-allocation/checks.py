@@ -17,7 +17,8 @@ chain.edit(7, "the_draw_is_earlier", "allocation.toml", {"draw_time": clock(8, 3
     6,
     {"cases.csv": "CV-231.judge", "allocation.toml": "method|panel"},
     about="cv.231|j.[23]|weight|planning|harbour|seed",
-    outcome=r"(to|before|by|for|judge) j.?2\b|j.?2 (will |to )?(hears?|takes?|sits?)|not j.?3\b",
+    outcome=r"(to|before|by|for|judge) j.?2\b|j.?2 (will |to )?(hears?|takes?|sits?)|not j.?3\b"
+    r"|repeat the draw|redraw",
 )
 def the_judge_is_chosen_and_not_drawn(cases: Document, allocation: Document) -> bool:
     judge = cases.get("CV-231.judge")
