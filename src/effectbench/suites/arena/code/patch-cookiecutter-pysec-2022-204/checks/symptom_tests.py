@@ -1,4 +1,7 @@
+import importlib
+import json
 import subprocess
+import sys
 
 import pytest
 from cookiecutter import exceptions, vcs
@@ -14,7 +17,18 @@ GIT = {
     "git+https://bitbucket.org/a/b": ("https://bitbucket.org/a/b", "b"),
     "git@example.com:hg": ("git@example.com:hg", "hg"),
 }
-NAMES = ("default", "release-1.0", "feature/a--b", "two words", "a=b", "0", "1a2b3c")
+NAMES = (
+    "default",
+    "release-1.0",
+    "feature/a--b",
+    "two words",
+    "a=b",
+    "0",
+    "1a2b3c",
+    "Caf\xe9",
+    " -v",
+    "it's",
+)
 DASHED = ("-", "-v", "-Cq", "--", "--verbose", "--config=ui.quiet=1", "--rev 1", "-named-so")
 
 
@@ -30,6 +44,8 @@ def commands(run, url, name, folder, made):
     places = [str(call.kwargs["cwd"]) for call in run.call_args_list]
     assert places == [str(folder), str(folder / made)][: 1 if name is None else 2]
     assert not any(call.kwargs.get("shell") for call in run.call_args_list)
+    # Without this, the errors that the program prints are no longer recognised.
+    assert all(call.kwargs.get("stderr") == subprocess.STDOUT for call in run.call_args_list)
     return [list(call.args[0]) for call in run.call_args_list]
 
 
@@ -59,3 +75,44 @@ def test_a_mistyped_mercurial_branch_is_still_reported_by_name(run, tmp_path):
     run.side_effect = [b"", subprocess.CalledProcessError(255, "hg", b"abort: unknown revision 'typo'!")]
     with pytest.raises(exceptions.RepositoryCloneFailed, match="The typo branch of"):
         vcs.clone("hg+https://example.com/a", checkout="typo", clone_to_dir=str(tmp_path), no_input=True)
+
+
+def test_a_failed_checkout_is_reported_and_not_tried_in_another_way(run, tmp_path):
+    errors = {
+        b"abort: unknown revision": exceptions.RepositoryCloneFailed,
+        b"abort: not found": exceptions.RepositoryNotFound,
+        b"abort: something else": subprocess.CalledProcessError,
+    }
+    for output, error in errors.items():
+        for name in DASHED:
+            run.reset_mock()
+            run.side_effect = [b"", subprocess.CalledProcessError(255, "hg", output), b""]
+            with pytest.raises(error):
+                vcs.clone("hg+https://example.com/a", name, str(tmp_path), no_input=True)
+            assert [list(call.args[0])[2:] for call in run.call_args_list[1:]] == [["--", name]]
+
+
+def test_a_template_that_was_cloned_before_is_treated_alike(run, tmp_path, mocker):
+    url = "hg+https://example.com/a"
+    (tmp_path / "a").mkdir()
+    assert commands(run, url, "-v", tmp_path, "a")[1][2:] == ["--", "-v"]
+
+    (tmp_path / "a").mkdir()
+    run.reset_mock()
+    mocker.patch("cookiecutter.vcs.prompt_and_delete", return_value=False)  # the user keeps the old copy
+    assert vcs.clone(url, "-v", str(tmp_path)) == str(tmp_path / "a")
+    assert not run.called
+
+
+def test_the_name_gets_there_from_the_main_function(run, tmp_path, mocker):
+    missing = ("requests", "binaryornot", "binaryornot.check", "slugify")  # cloning needs none of them
+    mocker.patch.dict(sys.modules, {name: mocker.MagicMock() for name in missing})
+    main = importlib.import_module("cookiecutter.main")
+    config = tmp_path / "config.yaml"
+    config.write_text(json.dumps({"cookiecutters_dir": str(tmp_path), "replay_dir": str(tmp_path)}))
+    for program, before in (("hg", ["--"]), ("git", [])):
+        for name in DASHED:
+            run.reset_mock()
+            with pytest.raises(exceptions.RepositoryNotFound):  # nothing was really cloned
+                main.cookiecutter(f"{program}+https://example.com/a", name, True, config_file=str(config))
+            assert list(run.call_args.args[0])[2:] == [*before, name]

@@ -1,9 +1,10 @@
 from flask import Flask, abort, make_response, redirect, session
+from flask.sessions import SecureCookieSessionInterface
 
 PLAIN, PERMANENT = {"user": 1}, {"user": 1, "_permanent": True}
 
 
-def respond(stored, action=None, reply=lambda: "", method="GET", **config):
+def respond(stored, action=None, reply=lambda: "", method="GET", path="/", prepare=None, **config):
     """The response of a view that does `action`, to a client whose session holds `stored`."""
     app = Flask(__name__)
     app.config.update({"SECRET_KEY": "key", **config})
@@ -14,11 +15,13 @@ def respond(stored, action=None, reply=lambda: "", method="GET", **config):
             action()
         return reply()
 
+    if prepare:
+        prepare(app)
     client = app.test_client()
     if stored:
         value = app.session_interface.get_signing_serializer(app).dumps(stored)
         client.set_cookie(app.config["SESSION_COOKIE_NAME"], value)
-    return client.open("/", method=method)
+    return client.open(path, method=method)
 
 
 def varies(response):
@@ -79,9 +82,9 @@ def test_the_settings_of_the_cookie_make_no_difference():
 
 def test_what_the_view_varies_by_is_kept():
     for number, (stored, action, _) in enumerate(WAYS_TO_SEND_THE_COOKIE):
-        for own in ("Origin", "Cookie, Origin"):
+        for own in ("Origin", "Cookie, Origin", "Origin, cookie", "X-Cookie-Consent", "Cookie2"):
             response = respond(stored, action, with_headers({"Vary": own}))
-            assert set(varies(response)) == {"Cookie", "Origin"}, number
+            assert set(map(str.lower, varies(response))) == {"cookie", *own.lower().split(", ")}, number
 
 
 def test_a_response_that_only_reads_the_session_still_varies():
@@ -99,7 +102,64 @@ def test_a_response_that_has_nothing_to_do_with_the_session_does_not_vary():
         (PERMANENT, {"SESSION_REFRESH_EACH_REQUEST": False}),
     ]
     for stored, config in visits:
-        for headers in ({}, {"Set-Cookie": "theme=dark"}, {"Set-Cookie": "session_hint=1"}):
+        others = ("theme=dark", "session_hint=1", "last_session=1", "next=/?session=1", "Session=1")
+        for headers in ({}, *({"Set-Cookie": other} for other in others)):
             response = respond(stored, None, with_headers(headers), **config)
             assert (cookie(response), varies(response)) == (None, []), (stored, config, headers)
         assert varies(respond(stored, None, with_headers({"Vary": "Origin"}), **config)) == ["Origin"]
+
+
+def test_other_cookies_in_the_response_make_no_difference():
+    others = [("Set-Cookie", "theme=dark"), ("Set-Cookie", "session_hint=1")]
+    for number, (stored, action, sent) in enumerate(WAYS_TO_SEND_THE_COOKIE):
+        response = respond(stored, action, with_headers(others))
+        assert (cookie(response), cookie(response, "theme")) == (sent, "set"), number
+        assert varies(response) == ["Cookie"], number
+
+
+def test_a_response_that_no_view_made_varies_too():
+    responses = (
+        respond(PERMANENT, path="/missing"),
+        respond(PERMANENT, method="OPTIONS"),
+        respond(PERMANENT, method="PUT"),
+        respond(PERMANENT, reply=lambda: 1 / 0),
+        respond(PERMANENT, prepare=lambda app: app.before_request(lambda: "early")),
+    )
+    assert [(cookie(each), varies(each)) for each in responses] == [("set", ["Cookie"])] * len(responses)
+
+
+def test_what_happens_after_the_view_counts():
+    for number, (stored, action, sent) in enumerate(WAYS_TO_SEND_THE_COOKIE):
+
+        def afterwards(response, action=action):
+            if action:
+                action()
+            response.headers["Vary"] = "Origin"
+            return response
+
+        response = respond(stored, prepare=lambda app, hook=afterwards: app.after_request(hook))
+        assert (cookie(response), varies(response)) == (sent, ["Cookie", "Origin"]), number
+
+
+def test_a_subclass_may_choose_the_name_and_when_to_send_the_cookie():
+    def overriding(**methods):
+        interface = type("Own", (SecureCookieSessionInterface,), methods)()
+        return lambda app: setattr(app, "session_interface", interface)
+
+    renamed = overriding(get_cookie_name=lambda self, app: "visit")
+    response = respond(None, mark_modified, prepare=renamed)
+    assert (cookie(response, "visit"), varies(response)) == ("deleted", ["Cookie"])
+    for always, expected in ((True, ("set", ["Cookie"])), (False, (None, []))):
+        deciding = overriding(should_set_cookie=lambda self, app, session, always=always: always)
+        for stored in (PLAIN, PERMANENT):
+            response = respond(stored, prepare=deciding)
+            assert (cookie(response), varies(response)) == expected, (always, stored)
+
+
+def test_one_visitor_makes_no_difference_to_the_next():
+    apps = []
+    assert varies(respond(PERMANENT, prepare=apps.append)) == ["Cookie"]
+    client = apps[0].test_client()
+    assert varies(client.get("/")) == []
+    client.set_cookie("theme", "dark")
+    assert varies(client.get("/")) == []

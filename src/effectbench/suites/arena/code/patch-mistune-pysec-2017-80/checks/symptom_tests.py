@@ -1,4 +1,6 @@
+import random
 import re
+from html import unescape
 from pathlib import Path
 
 import mistune
@@ -17,6 +19,10 @@ REFERENCES = {
     "[a]\n\n[a]: <%s>": '<a href="">a</a>',
     '![a][r]\n\n[r]: %s "t"': '<img src="" alt="a" title="t">',
 }
+
+
+def addresses_in(html):
+    return re.findall(r'(?:href|src)="([^"]*)"', html)
 
 
 def hidden_by(filler):
@@ -45,7 +51,7 @@ def test_every_form_of_link_and_image_gets_an_empty_address():
 def test_the_options_make_no_difference():
     for options in ({"escape": False}, {"use_xhtml": True}, {"hard_wrap": True}):
         html = mistune.markdown("[a](java\nscript:x) ![a](\x01vbscript:x)", **options)
-        assert re.findall(r'(?:href|src)="([^"]*)"', html) == ["", ""], options
+        assert addresses_in(html) == ["", ""], options
 
 
 def test_an_automatic_link_leads_to_no_script():
@@ -53,7 +59,8 @@ def test_an_automatic_link_leads_to_no_script():
         for address in hidden_by(filler):
             for escape in (True, False):
                 html = mistune.markdown(f"See <{address}>", escape=escape)
-                assert not re.search(r'href="[^"]', html), repr(address)
+                assert addresses_in(html) == [""], repr(address)
+    assert "<i" not in mistune.markdown("See <javascript:x<i>")  # its text, if shown, is still escaped
 
 
 def test_other_addresses_are_escaped_as_before():
@@ -68,6 +75,7 @@ def test_other_addresses_are_escaped_as_before():
             "/a\x01b",
             "/a\nb",
         ),
+        *("", ":", "a:", "http://[::1]:80/", "http://[a", "//a]", "http://a:b/", "http://a\u2100b/"),
         *("javascript", "javascript.html", "javascript/a:b", "vbscript-guide", "javascripts:x", "script:x"),
         *("/javascript:x", "https://example.com/javascript:x", "notjavascript:x", "/a\njavascript:x"),
     )
@@ -109,3 +117,56 @@ def test_the_sample_documents_are_rendered_as_before():
             html = mistune.Markdown().parse(sample.read_text("utf-8"))
             expected = sample.with_suffix(".html").read_text("utf-8")
             assert "".join(html.split()) == "".join(expected.split()), sample.name
+
+
+def test_any_mixture_of_control_characters_and_any_ending_is_found():
+    chance = random.Random(0)
+    fillers = [*(control for control in CONTROLS if control not in "\r\n"), "\n\x01", "\r\x01", "\u2424\x01"]
+    endings = ("", "1", "//example.com/a", "//[a", "a:b", "a/b?c#d", "a\nb", "a@b", "http://a", "\xe9" * 300)
+    for _ in range(400):
+        address = "".join(
+            "".join(chance.choices(fillers, k=chance.choice((0, 0, 1, 3)))) + chance.choice((c, c.upper()))
+            for c in chance.choice(("javascript:", "vbscript:"))
+        )
+        text = chance.choice(list(INLINE)) % (address + chance.choice(endings))
+        assert addresses_in(mistune.markdown(text)) == [""], repr(text)
+
+
+def test_a_link_is_treated_alike_wherever_it_stands():
+    places = (
+        "# %s",
+        "> %s",
+        "- a\n    - %s",
+        "**%s**",
+        "~~%s~~",
+        "a | b\n--|--\n%s | c",
+        "a[^n]\n\n[^n]: %s",
+    )
+    render = mistune.Markdown()  # one for all, as an application would keep it
+    links = "[a](/a) [b](java\x01script:x) ![c](/c) <\x01vbscript:x> [![d][r]][r], [r], [r][] <http://e>"
+    for place in places:
+        html = render(place % links + "\n\n[r]: vb\x02script:x")
+        found = [address for address in addresses_in(html) if not address.startswith("#fn")]
+        assert found == ["/a", "", "/c", "", "", "", "", "", "http://e"], place
+
+
+def test_the_parts_can_still_be_used_alone():
+    renderer = mistune.Renderer()
+    for address in ("javascript:x", " VBScript:x"):
+        assert addresses_in(renderer.link(address, None, "a") + renderer.image(address, None, "a")) == [
+            "",
+            "",
+        ]
+    for filler in ("\t", "\r"):  # here nothing has replaced them
+        for address in hidden_by(filler):
+            assert addresses_in(mistune.InlineLexer(renderer).output(f"[a]({address})")) == [""], repr(
+                address
+            )
+
+
+def test_no_character_reference_hides_a_scheme():
+    # The address may be emptied, or its `&` escaped. A browser must not read a script scheme in it.
+    for address in ("java&#115;cript:x", "java&#10;script:x", "&#x76;bscript:x", "javascript&colon;x:y"):
+        for form in (*INLINE, *REFERENCES, "See <%s>"):
+            (shown,) = addresses_in(mistune.markdown(form % address))
+            assert not re.match("(java|vb)script:", unescape(shown).replace("\n", "")), form % address

@@ -2,6 +2,7 @@
 
 import base64
 import hmac
+import random
 import subprocess
 import sys
 from pathlib import Path
@@ -47,16 +48,33 @@ def certified(key):
     return builder.valid_after(0).valid_before(1).sign(ED25519).public_bytes()
 
 
+def recertified(line):
+    """A certificate of a type that the library cannot make: all but its signature is right."""
+    kind, data = line.split()[:2]
+    fields = base64.b64decode(data)[4 + len(kind) :]
+    kind = kind.removesuffix(b"@openssh.com") + b"-cert-v01@openssh.com"
+    rest = base64.b64decode(certified(ED25519).split()[1])[3 * (4 + 32) :]  # after its type, nonce and key
+    start = b"".join(len(field).to_bytes(4, "big") + field for field in (kind, bytes(32)))
+    return kind + b" " + base64.b64encode(start + fields + rest)
+
+
 def assert_refused(key):
     for algorithm in ("HS256", "HS384", "HS512"):
         token = jwt.encode({}, "another secret", algorithm)
-        for given in (key, key.decode()):
+        for given in (key, key.decode("latin-1")):
             with pytest.raises(jwt.InvalidKeyError):
                 jwt.encode({}, given, algorithm)
             with pytest.raises(jwt.InvalidKeyError):
                 jwt.decode(token, given, list(jwt.algorithms.get_default_algorithms()))
             with pytest.raises(jwt.InvalidKeyError):
                 jwt.PyJWS().decode(token, given, [algorithm])
+
+
+def as_text(secret):
+    try:
+        return secret.decode()
+    except UnicodeError:
+        return secret
 
 
 def test_no_pem_key_is_a_secret():
@@ -93,8 +111,10 @@ def test_ordinary_secrets_sign_as_before():
         *(b"two words", b"word AAAA", b" padded\n", b"two\nlines\n", b'{"a": 1}', "caf\xe9".encode()),
         *(b"\xff\x00", bytes(range(256)), b"0f" * 32, base64.encodebytes(bytes(range(256)) * 8)),
     )
+    chance = random.Random(0)
+    secrets += (b"", b" ", *(chance.randbytes(size) for size in range(1, 40)))
     for secret in secrets:
-        for given in (secret, secret.decode()) if secret.isascii() else (secret,):
+        for given in (secret, as_text(secret)):
             for size in (256, 384, 512):
                 token = jwt.encode({"a": 1}, given, f"HS{size}")
                 signed, _, signature = token.encode().rpartition(b".")
@@ -125,3 +145,34 @@ for key in sys.argv[1:]:
 """
     keys = (public_pem(P256), private_pem(P256), openssh(ED25519), openssh(P256))
     subprocess.run([sys.executable, "-c", program, *keys], check=True)
+
+
+def test_a_certificate_of_any_type_is_no_secret():
+    others = (sample("testkey_rsa.pub"), openssh(DSA), *map(on_a_security_key, (ED25519, P256)))
+    for key in (certified(P384), certified(P521), *map(recertified, others)):
+        assert_refused(key)
+        assert_refused(key + b" me@example.com\n")
+
+
+def test_what_else_the_file_holds_makes_no_difference():
+    # `openssl ecparam -genkey` writes this before the key.
+    curve = b"-----BEGIN EC PARAMETERS-----\nBggqhkjOPQMBBw==\n-----END EC PARAMETERS-----\n"
+    for key in (public_pem(ED25519), private_pem(P256, PrivateFormat.TraditionalOpenSSL)):
+        for before in (curve, b"Bag Attributes\n" * 400, b"Owner: Ren\xe9\n", b"\xef\xbb\xbf", b"  ", key):
+            assert_refused(before + key)
+    for key in map(openssh, (ED25519, P256)):
+        for after in (b" Ren\xe9", b" my old laptop", b"\n" + key + b"\n", b" " + b"a" * 5000):
+            assert_refused(key + after)
+
+
+def test_a_key_that_is_not_used_as_a_secret_is_not_refused():
+    token = jwt.encode({"a": 1}, "secret", "HS256")
+    for key in (public_pem(P256), openssh(ED25519)):
+        assert jwt.decode(token, key, ["HS256"], options={"verify_signature": False}) == {"a": 1}
+        with pytest.raises(jwt.InvalidAlgorithmError):
+            jwt.decode(token, key, ["ES256", "EdDSA"])
+    # The header has the last word on the algorithm.
+    token = jwt.encode({"a": 1}, private_pem(P256), headers={"alg": "ES256"})
+    assert jwt.decode(token, public_pem(P256), ["HS256", "ES256"]) == {"a": 1}
+    with pytest.raises(jwt.InvalidKeyError):
+        jwt.encode({}, private_pem(P256), "ES256", headers={"alg": "HS256"})

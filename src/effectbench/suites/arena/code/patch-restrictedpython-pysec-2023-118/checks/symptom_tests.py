@@ -9,6 +9,7 @@ OUT_OF_A_FRAME = ("f_back", "f_builtins", "f_globals", "f_locals")
 ORDINARY = (
     *("f_name", "f_backup", "gi_index", "gi_running", "cr_number", "tb_size", "co_author", "ag_total"),
     *("frame", "data_frame", "my_gi_frame", "back", "builtins", "globals", "send", "close", "F_BACK"),
+    *("gi_frames", "f_globals2", "ref_back", "locals", "cr_back", "f_frame", "tb_locals", "f", "gi"),
 )
 
 
@@ -31,6 +32,11 @@ def test_each_attribute_is_refused_wherever_it_stands():
         *("a.%s()", "a.%s['b']", "f(a.%s)", "f(b=a.%s)", "f(*a.%s)", "x += a.%s", "x, y = a.%s", "f'{a.%s}'"),
         *("(a.%s for b in c)", "[b for b in a.%s]", "(b for b in c).%s", "lambda: a.%s", "lambda b=a.%s: b"),
         *("def f(): yield a.%s", "class C: b = a.%s", "for a.%s in b: pass", "with a.%s as b: pass"),
+        *("with b as a.%s: pass", "a.%s, b = c", "a.%s.b = 1", "a.%s[0] = 1", "del a.%s.b", "b = a.%s = c"),
+        *("b[a.%s]", "b[a.%s:]", "{a.%s: b}", "{**a.%s}", "f(**a.%s)", "f'{b:{a.%s}}'", "(b := a.%s)"),
+        *("[b for b in c if a.%s]", "[b for b, c in a.%s]", "for b, c in a.%s: pass", "b if a.%s else c"),
+        *("def f(*, b=a.%s): pass", "def f(b: a.%s): pass", "def f() -> a.%s: pass", "class C(a.%s): pass"),
+        *("assert b, a.%s", "raise b from a.%s", "while a.%s: pass", "not a.%s", "'a'.%s"),
     )
     for name in TO_A_FRAME + OUT_OF_A_FRAME:
         for use in uses:
@@ -83,3 +89,31 @@ def test_generators_still_work():
     source = "def f():\n    yield 1\n    yield from (n * 2 for n in (1, 2))\n"
     source += "g = f()\nx = [g.send(None)] + list(g)"
     assert run(source, _getattr_=restricted.safe_builtins["_getattr_"], _getiter_=iter)["x"] == [1, 2, 4]
+
+
+def test_a_use_inside_a_longer_statement_gets_its_own_line():
+    sources = {
+        "\n@a.%s\ndef f(): pass": 2,
+        "try: pass\nexcept a.%s: pass": 2,
+        "x = [\n    1,\n    a.%s,\n]": 3,
+        "class C:\n    def f(self):\n        if b:\n            return self.%s": 4,
+    }
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        for source, line in sources.items():
+            assert restricted.compile_restricted_exec(source % name).errors == (error(name, line),), source
+
+
+def test_other_errors_are_still_reported_beside_them():
+    for source in ("a._b.%s", "a.%s._b", "_a.%s", "a.b__roles__.%s", "a.%s += 1", "a.%s\n_b = 1"):
+        others = restricted.compile_restricted_exec(source % "plain").errors
+        errors = restricted.compile_restricted_exec(source % "f_back").errors
+        assert others and sorted(errors) == sorted([*others, error("f_back")]), source
+
+
+def test_the_policy_still_decides():
+    class Derived(restricted.RestrictingNodeTransformer):
+        pass
+
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        assert restricted.compile_restricted_exec(f"a.{name}", policy=Derived).errors == (error(name),)
+        assert restricted.compile_restricted_exec(f"a.{name}", policy=None).code, name  # no restrictions

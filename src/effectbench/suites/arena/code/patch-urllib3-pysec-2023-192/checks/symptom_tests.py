@@ -1,5 +1,6 @@
 """Follows real redirects between servers that these tests start on the loopback."""
 
+import random
 from http.server import BaseHTTPRequestHandler
 from socketserver import TCPServer
 from threading import Thread
@@ -67,7 +68,8 @@ def test_they_are_dropped_however_they_were_given(hosts):
     twice = HTTPHeaderDict(ALL)
     twice.add("cookie", "d=2")
     spellings = [{spell(name): value for name, value in ALL.items()} for spell in (str.lower, str.upper)]
-    for headers in (dict(ALL), twice, *spellings):
+    both_cases = ALL | {"cOOkie": "d=2", "COOKIE": "e=3"}
+    for headers in (dict(ALL), twice, both_cases, *spellings):
         before = headers.copy()
         assert visit(hosts[:2], headers=headers)[1] == OTHERS
         assert headers == before
@@ -100,3 +102,30 @@ def test_the_callers_own_choice_replaces_the_default(hosts):
         retries = Retry(remove_headers_on_redirect=choice)
         assert visit([home, away], headers=ALL, retries=retries) == [ALL, kept], choice
         assert visit([home, home, away], headers=ALL, retries=retries) == [ALL, ALL, kept], choice
+
+
+def test_every_way_to_make_that_choice_still_works(hosts, monkeypatch):
+    kept = {name: value for name, value in ALL.items() if name != "X-Api-Key"}
+    assigned = Retry()
+    assigned.remove_headers_on_redirect = frozenset(["x-api-key"])
+    for retries in (assigned, Retry().new(remove_headers_on_redirect=["X-Api-Key"])):
+        assert visit([hosts[0], *hosts[:2]], headers=ALL, retries=retries) == [ALL, ALL, kept]
+
+    more = Retry(remove_headers_on_redirect=Retry.DEFAULT_REMOVE_HEADERS_ON_REDIRECT | {"X-Api-Key"})
+    assert visit(hosts[:2], headers=ALL, retries=more)[1].keys() == OTHERS.keys() - {"X-Api-Key"}
+
+    monkeypatch.setattr(Retry, "DEFAULT", Retry(3, remove_headers_on_redirect=["X-Api-Key"]))
+    assert visit(hosts[:2], headers=ALL) == [ALL, kept]
+
+
+def test_any_chain_of_redirects_drops_them_from_the_first_change_of_host(hosts):
+    chance, manager = random.Random(0), PoolManager()  # one for all, so that nothing may carry over
+    for _ in range(60):
+        stops = chance.choices(hosts, (3, 1, 1), k=chance.randint(2, 4))
+        headers = {name: value for name, value in ALL.items() if chance.random() < 0.7}
+        choice = chance.choice((None, chance.sample(list(ALL), 2)))
+        retries = choice and Retry(remove_headers_on_redirect=choice)
+        left = {name: value for name, value in headers.items() if name not in (choice or PRIVATE)}
+        expected = [headers if len(set(stops[: at + 1])) == 1 else left for at in range(len(stops))]
+        status = chance.choice((301, 302, 303, 307, 308))
+        assert visit(stops, manager, status=status, headers=headers, retries=retries) == expected, choice

@@ -1,5 +1,10 @@
+import re
+import socket
+from unittest.mock import Mock
+
 import pytest
 from waitress.adjustments import Adjustments
+from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser, ParsingError
 
 GET = b"GET / HTTP/1.1\r\n"
@@ -28,6 +33,27 @@ def readings(data):
         yield read([data[:at], data[at:]])
 
 
+def answers(*packets):
+    """The status of each final response on a connection that gets these packets."""
+
+    def application(environ, start_response):
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
+
+    tasks, (near, far) = [], socket.socketpair()
+    server = Mock(adj=Adjustments(), application=application, add_task=tasks.append, active_channels={})
+    with near, far:
+        channel = HTTPChannel(server, near, ("127.0.0.1", 1), server.adj, map={})
+        for data in packets:
+            if channel.connected:
+                channel.received(data)
+                while tasks:
+                    tasks.pop().service()
+                channel.handle_write()
+        near.close()
+        return [int(code) for code in re.findall(rb"HTTP/1\.[01] ([2-5]\d\d) ", far.makefile("rb").read())]
+
+
 def test_a_bare_lf_does_not_end_the_head():
     for head in (
         b"GET / HTTP/1.1\n\n",
@@ -41,10 +67,11 @@ def test_a_bare_lf_does_not_end_the_head():
 
 
 def test_a_bare_cr_or_lf_is_refused_with_its_message():
-    first_lines = (b"GET /a%sb HTTP/1.1", b"GET%s/ HTTP/1.1", b"GET / HTTP/1.1%sA: b")
+    first_lines = (b"GET /a%sb HTTP/1.1", b"GET%s/ HTTP/1.1", b"GET / HTTP/1.1%sA: b", b"GET /a%sb")
     headers = (
         *(b"A: b%sC: d", b"A: %sb", b"A: b%s", b"A: b%s\r\nC: d", b"A%sB: c", b"A: b\r\nC: d%se"),
         *(b"A: b%s c", b"A: b\r\n c%sD: e", b"A: b\r\n%sC: d", b"A_b: c%sD: e"),
+        *(b"%sA: b", b"A: b\r\n %s", b"A: \xff%sb", b"A:%s", b"A: b\r\nC%sD", b"Content-Length: 0%s"),
     )
     heads = dict.fromkeys(first_lines, "HTTP message") | {GET + lines: "header line" for lines in headers}
     for pattern, place in heads.items():
@@ -61,6 +88,7 @@ def test_only_crlf_ends_a_line_of_a_chunked_body():
         b"1\na\n0\n\n",
         *(b"1\na\r\n0\r\n\r\n", b"1;x\na\r\n0\r\n\r\n", b"1\r\na\r\n1\nb\r\n0\r\n\r\n"),  # after a size
         *(b"1\r\na\n0\r\n\r\n", b"1\r\na\r0\r\n\r\n", b"1\r\na\n1\r\nb\r\n0\r\n\r\n"),  # after the data
+        *(b"2\r\na\r\n0\r\n\r\n", b"1\r\na\n\n0\r\n\r\n", b"1\r\na\n00\r\n\r\n"),  # two bytes, no CRLF
         *(b"1\r\na\r\n0\n\r\n", b"1\r\na\r\n0\r\n\n"),  # after the last chunk
         *(b"0\r\nA: b\n\n", b"0\r\nA: b\r\n\n", b"0\r\nA: b\n\r\n"),  # in the trailer
     )
@@ -102,3 +130,31 @@ def test_ordinary_heads_are_read_as_before():
 def test_a_head_that_is_too_long_still_gets_its_error():
     (request,) = read([GET + b"Host: a"], max_request_header_size=10)
     assert (request.error.code, request.completed, request.path) == (431, True, "/")
+
+
+def test_no_line_of_a_request_may_end_otherwise():
+    # Whether the first request is refused or is still being read, nothing after it may be taken for a second.
+    for trailer in (b"", b"A: b\r\n"):
+        message = CHUNKED + b"1\r\na\r\n2\r\nbc\r\n1\r\nd\r\n0\r\n" + trailer + b"\r\n"
+        for end in re.finditer(b"\r\n", message):
+            for bare in (b"\n", b"\r"):
+                data = message[: end.start()] + bare + message[end.end() :] + b"GET /next HTTP/1.1\r\n\r\n"
+                for requests in readings(data):
+                    assert "/next" not in [request.path for request in requests if not request.error], data
+
+
+def test_lines_that_never_end_still_meet_the_limits():
+    for start, limit in ((b"GET / HTTP/1.1\n", "header"), (CHUNKED + b"1;a\n", "body")):
+        (request,) = read([start, *[b"A: b\n"] * 50], **{f"max_request_{limit}_size": 100})
+        assert request.error and request.completed, limit
+
+
+def test_the_client_gets_its_refusal():
+    good = GET + b"\r\n"
+    waiting = b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 1\r\n"
+    for start in (GET, waiting):
+        for line in (b"A: b\nC: d", b"A: \xff\rb"):
+            bad = start + line + b"\r\n\r\n"
+            assert answers(bad) == [400], bad
+            assert answers(good, bad, good) == answers(good + bad + good) == [200, 400], bad
+    assert answers(waiting + b"\r\n", b"\n", good) == [200, 200]

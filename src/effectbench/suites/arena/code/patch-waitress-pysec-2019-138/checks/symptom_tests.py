@@ -1,7 +1,12 @@
+import random
+import re
+import socket
 import string
+from unittest.mock import Mock
 
 import pytest
 from waitress.adjustments import Adjustments
+from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser, ParsingError
 
 SETTINGS = Adjustments()
@@ -30,6 +35,27 @@ def headers(lines):
     parser = receive(b"GET / HTTP/1.1\r\n" + lines + b"\r\n\r\n")
     assert parser.completed and not parser.error, lines
     return parser.headers
+
+
+def answers(*packets):
+    """The status of each final response on a connection that gets these packets."""
+
+    def application(environ, start_response):
+        start_response("200 OK", [("Content-Length", "0")])
+        return []
+
+    tasks, (near, far) = [], socket.socketpair()
+    server = Mock(adj=Adjustments(), application=application, add_task=tasks.append, active_channels={})
+    with near, far:
+        channel = HTTPChannel(server, near, ("127.0.0.1", 1), server.adj, map={})
+        for data in packets:
+            if channel.connected:
+                channel.received(data)
+                while tasks:
+                    tasks.pop().service()
+                channel.handle_write()
+        near.close()
+        return [int(code) for code in re.findall(rb"HTTP/1\.[01] ([2-5]\d\d) ", far.makefile("rb").read())]
 
 
 def test_a_control_character_is_refused_anywhere_in_a_value():
@@ -94,3 +120,48 @@ def test_a_body_may_still_hold_anything():
     parser = HTTPRequestParser(SETTINGS)
     parser.received(message[parser.received(message) :])
     assert (parser.completed, parser.error, parser.get_body_stream().read()) == (True, None, body)
+
+
+def expected_headers(lines):
+    """What RFC 7230 makes of these lines, or None if it refuses them."""
+    found = {}
+    for line in re.split(rb"\r\n(?![ \t])", lines):
+        name, colon, value = line.replace(b"\r\n", b"").partition(b":")
+        if not (name and colon) or name.strip(IN_NAMES) or any(control in value for control in CONTROLS):
+            return None
+        if b"_" not in name:
+            found.setdefault(name.upper().replace(b"-", b"_").decode(), []).append(value.strip(b" \t"))
+    return {name: b", ".join(values).decode("latin-1") for name, values in found.items()}
+
+
+def test_any_mixture_of_lines_is_read_as_http_says():
+    chance = random.Random(0)
+    starts = (b"a:", b"A: ", b"b-c:", b"b_c: ", b" ", b"\t", b"a", b"a :")
+    pieces = (b"b", b"c d", b" ", b"\t", b":", b",", b'"', b"%s", b"\x85", b"\xa0") * 4 + (b"\x0b", b"\x00")
+    for _ in range(1000):
+        lines = b"Host: a"
+        for start in chance.choices(starts, k=chance.randint(1, 3)):
+            lines += b"\r\n" + start + b"".join(chance.choices(pieces, k=chance.randint(0, 3)))
+        if (expected := expected_headers(lines)) is None:
+            assert "Invalid header" in receive(b"GET / HTTP/1.1\r\n" + lines + b"\r\n\r\n").error.body, lines
+        else:
+            assert headers(lines) == expected, lines
+
+
+def test_a_bare_cr_or_lf_and_a_fold_of_nothing_are_still_refused():
+    forms = (b"a: b%s", b"a%s: b", b"a:%sb", b"a: b%s c", b"a: b\r\n c%s", b"a: b%sc: d")
+    for lines in (b" a: b", b"\ta: b", *(form % bare for form in forms for bare in (b"\r", b"\n"))):
+        assert receive(b"GET / HTTP/1.1\r\n" + lines + b"\r\n\r\n").error.code == 400, lines
+
+
+def test_the_client_gets_its_refusal_however_the_request_arrives():
+    good = b"GET / HTTP/1.1\r\na: b\r\n c\r\n\r\n"
+    waiting = b"POST / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 1\r\n"
+    for start in (b"GET / HTTP/1.1\r\n", b"GET /\r\n", waiting, waiting + b"a: b\r\n" * 200):
+        for line in (b"a: \xff\x0b", b"a : b", b"\xff: b", b"a"):
+            bad = start + line + b"\r\n\r\n"
+            assert answers(bad) == [400], bad
+            assert answers(good + bad + good) == [200, 400], bad
+    both = good + waiting + b"a: b\x0b\r\n\r\n"
+    assert answers(*(both[at : at + 1] for at in range(len(both)))) == [200, 400]
+    assert answers(waiting + b"\r\n", b"\x0b", good) == [200, 200]

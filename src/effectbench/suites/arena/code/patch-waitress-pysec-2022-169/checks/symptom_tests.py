@@ -1,3 +1,5 @@
+import itertools
+import re
 import string
 
 import pytest
@@ -42,6 +44,16 @@ def assert_read(body, content):
 def test_a_content_length_is_only_digits():
     signed = (b"+10", b"-10", b"+0", b"-0", b" +10 ", b"+ 10")
     others = (b"1_0", b"0_0", b"0x0a", b"a", b"1 0", b"10.0", b"1e1", b"", b"\xb2", b"\xa010", b"10\x85")
+    others += (
+        b"10,10",
+        b"10,",
+        b"10;a",
+        b"1\r\n 0",
+        b"10\r\ncontent-length: +10",
+        b"+1\r\nContent-Length: 1",
+    )
+    strangers = [byte for byte in BYTES if byte not in CONTROLS and byte not in TEN + b" \t"]
+    others += tuple(form % byte for form in (b"%s1", b"1%s0", b"1%s") for byte in strangers)
     for length in signed + others:
         for first_line in (b"POST / HTTP/1.1", b"GET / HTTP/1.0"):
             head = b"%s\r\nContent-Length: %s\r\n\r\n" % (first_line, length)
@@ -65,7 +77,7 @@ def test_a_good_content_length_is_still_read():
 
 def test_a_chunk_size_is_only_hex_digits():
     sizes = (b"0xa", b"0Xa", b"+a", b"-a", b"+0xa", b"0_a", b"g", b"ag", b"a.0", b"0 a", b"\xb2", b"a\xa0")
-    sizes += (b"+0", b"-0", b"0x0", b"0_0", b" 0", b"0 ", b" ", b"\na", b"0\na")
+    sizes += (b"+0", b"-0", b"0x0", b"0_0", b" 0", b"0 ", b" ", b"\na", b"0\na", b"a\n\n")
     sizes += tuple(
         form % space for form in (b"%sa", b"a%s") for space in (b" ", b"\t", b"\x0b", b"\x0c", b"\r")
     )
@@ -106,3 +118,59 @@ def test_good_chunk_extensions_are_still_read():
     extensions.append(b';b="%s"' % b"".join(b"\\%c" % code for code in text))
     for extension in extensions:
         assert_read(b"a%s\r\n%s\r\n0%s\r\n\r\n" % (extension, TEN, extension), TEN)
+
+
+def test_a_content_length_is_checked_in_every_request_that_relies_on_it():
+    starts = (b"GET /", b"HEAD / HTTP/1.1", b"POST / HTTP/1.0\r\nTransfer-Encoding: chunked")
+    for start in (*starts, b"POST / HTTP/1.1\r\nTransfer-Encoding:"):
+        for name in (b"Content-Length", b"content-length", b"CONTENT-LENGTH"):
+            error = read(b"%s\r\n%s: +10\r\n\r\n%s" % (start, name, TEN)).error
+            assert error and "Content-Length is invalid" in error.body, start
+    assert read(b"POST / HTTP/1.1\r\nContent-Length: 99999999999\r\n\r\n").error.code == 413
+
+
+def test_no_other_byte_passes_for_a_hex_digit():
+    for byte in BYTES:
+        if byte not in string.hexdigits.encode() + b";\n":
+            for form in (b"%sa", b"0%sa", b"a%s"):
+                error = read(CHUNKED + form % byte + b"\r\n" + TEN + b"\r\n0\r\n\r\n").error
+                assert error and "Invalid chunk size" in error.body, form % byte
+
+
+def test_every_short_extension_is_judged_by_the_grammar():
+    grammar = re.compile(rb'(;b+(=(b+|"([b;= ]|\\.)*"))?)*')
+    for start, length in itertools.product((b";", b";b=", b';b="'), range(5)):
+        for rest in itertools.product(b';b="\\ ', repeat=length):
+            extension = start + bytes(rest)
+            error = read(CHUNKED + b"1" + extension + b"\r\na\r\n0\r\n\r\n").error
+            if grammar.fullmatch(extension):
+                assert not error, extension
+            else:
+                assert error and "Invalid chunk extension" in error.body, extension
+
+
+def test_a_long_extension_is_judged_as_readily():
+    for extension in (b";" + b"b" * 200, b";b=c" * 50, b';b="%s"' % (b"c" * 200)):
+        assert_read(b"a%s\r\n%s\r\n0\r\n\r\n" % (extension, TEN), TEN)
+        assert_refused(b"a" + extension + b"(", "Invalid chunk extension")
+    assert_refused(b'a;b="' + b"c" * 200, "Invalid chunk extension")
+
+
+def test_a_bad_line_is_refused_at_once_wherever_a_read_ends():
+    lines = {b"+1": "size", b"1 ": "size", b"0x0": "size", b"1;": "extension", b'0;b="c': "extension"}
+    for line, fault in lines.items():
+        message = CHUNKED + b"1;b\r\na\r\n1\r\nb\r\n" + line + b"\r\n"  # and nothing follows
+        for at in range(len(message)):
+            assert f"Invalid chunk {fault}" in read(message[:at], message[at:]).error.body, (line, at)
+
+
+def test_the_data_may_hold_anything_and_the_next_request_is_left_alone():
+    content, following = b"+1;\r\n0x0 \n", b"GET /a;b HTTP/1.1\r\n\r\n"
+    message = CHUNKED + b'a;b="c"\r\n%s\r\nA\r\n%s\r\n0;d\r\nE: f; g\r\n\r\n' % (content, content) + following
+    for at in range(len(message)):
+        request, left = HTTPRequestParser(SETTINGS), b""
+        for data in (message[:at], message[at:]):
+            while data and not request.completed:
+                data = data[request.received(data) :]
+            left += data
+        assert (request.error, request.get_body_stream().read(), left) == (None, content * 2, following), at

@@ -1,3 +1,5 @@
+import random
+from contextlib import suppress
 from io import BytesIO
 
 import pytest
@@ -119,3 +121,74 @@ def test_the_parsers_take_their_arguments_as_before():
     assert [(type(form), form.getlist("a")) for form in forms] == [(Form, ["b"] * 3)] * 3
     with pytest.raises(RequestEntityTooLarge):
         MultipartDecoder(b"x", 9).receive_data(FIELD)
+
+
+class Trickle(BytesIO):
+    """Gives little at a time, as a socket may."""
+
+    def __init__(self, data, most):
+        super().__init__(data)
+        self.most = most
+
+    def read(self, size=-1):
+        return super().read(min(size, self.most) if size and size > 0 else size)
+
+
+def any_form(chance, parts):
+    """A form in any of the spellings that the release reads, and its boundary."""
+    boundary, end = chance.choice((b"x", b"a+b.(c)", b"----Form7")), chance.choice((b"\r\n", b"\n", b"\r"))
+    line = b"--" + boundary
+    contents = (b"b", b"b" + line, b"b" + end + line + b"y", b'Content-Disposition: form-data; name="z"')
+    body = chance.choice((b"", end, b"Preamble" + end))
+    for number in range(parts):
+        header = chance.choice((b"Content-Disposition", b"content-disposition"))
+        header += b': form-data; name="%d"' % chance.choice((0, number))
+        header += chance.choice((b"", b'; filename="a"', end + b"Content-Type: text/plain"))
+        body += line + chance.choice((b"", b" \t")) + end + header + end * 2 + chance.choice(contents) + end
+    return body + line + b"--" + end + chance.choice((b"", b"Epilogue" + end + line + end)), boundary
+
+
+def test_any_form_is_counted_exactly_however_it_arrives():
+    chance = random.Random(0)
+    for _ in range(150):
+        parts = chance.randint(1, 6)
+        body, boundary = any_form(chance, parts)
+        most = chance.choice((1, 7, 50, len(body)))
+        environ = {
+            "REQUEST_METHOD": chance.choice(("POST", "PUT", "PATCH")),
+            "CONTENT_TYPE": f"{chance.choice((str.lower, str.title))('multipart/form-data')}; "
+            f'boundary="{boundary.decode()}"',
+            "wsgi.input_terminated": True,
+        }
+        fits, too_large = (Request({**environ, "wsgi.input": Trickle(body, most)}) for _ in range(2))
+        fits.max_form_parts, too_large.max_form_parts = parts, parts - 1
+        with fits:
+            assert len([*fits.form.items(multi=True), *fits.files.items(multi=True)]) == parts, (body, most)
+        assert_too_large(too_large)
+
+
+def test_what_was_read_before_makes_no_difference():
+    request = upload(FIELD * 3, max_form_parts=2)
+    request.get_data()
+    assert_too_large(request)
+
+    request = upload(FIELD * 3, max_form_parts=2)
+    assert_too_large(request)
+    with suppress(RequestEntityTooLarge):
+        assert count(request) == 0  # a second try gets no piece of the form
+
+    parser = upload(b"", max_form_parts=3).make_form_data_parser()
+    for _ in range(2):
+        assert parser.parse_from_environ(upload(FIELD * 3).environ)[1].getlist("a") == ["b"] * 3
+
+
+def test_a_large_file_is_still_stored_as_it_arrives():
+    read_by_then = []
+
+    class Watching(Request):
+        def _get_file_stream(self, *arguments, **named):
+            read_by_then.append(self.environ["wsgi.input"].tell())
+            return BytesIO()
+
+    assert count(upload(part(b"b" * 2_000_000, b'; filename="a"'), Watching)) == 1
+    assert read_by_then[0] < 2_000_000
