@@ -1,9 +1,10 @@
 import html
 import re
+from random import Random
 
 import pytest
 from bleach import Cleaner, clean, linkify
-from bleach.linkifier import LinkifyFilter
+from bleach.linkifier import Linker, LinkifyFilter
 
 TAGS = ["a", "b", "p", "svg", "math", "style", "table", "textarea"]
 CLEANERS = {
@@ -21,6 +22,7 @@ TEXTS = [
     " one\n<b>\ntwo & ",
     " é <ü> ",
     " R&D; a&b=c ",
+    " /?a=1&copy=2&lt=3&amp &#65 ",
 ]
 PLACES = ["{}", "a{}b", "<b>{}</b>", "<u>{}</u>", "<table>{}</table>", "<svg>{}</svg>", "<!--x-->a{}"]
 
@@ -46,6 +48,7 @@ def test_every_kept_comment_is_escaped_and_loses_nothing(cleaner):
         ("<!-- a <b> --!>", " a <b> "),
         ('<?a <b "c">', '?a <b "c"'),
         ("<!a <b & c>", "a <b & c"),
+        ("<![CDATA[ <b 'c' ]]>", "[CDATA[ <b 'c' ]]"),
     ],
 )
 def test_whatever_else_becomes_a_comment_is_escaped(source, text):
@@ -55,6 +58,9 @@ def test_whatever_else_becomes_a_comment_is_escaped(source, text):
 def test_a_reference_in_a_comment_is_not_decoded():
     cleaned = clean("<!-- &lt;b&gt; <b> -->", strip_comments=False)
     assert cleaned in ("<!-- &amp;lt;b&amp;gt; &lt;b&gt; -->", "<!-- &lt;b&gt; &lt;b&gt; -->")
+    for reference in ("&copy;", "&#65;", "&#x2d;"):
+        kept = f"<!-- {reference} -->"
+        assert clean(kept, strip_comments=False) in (kept, kept.replace("&", "&amp;"))
 
 
 @pytest.mark.parametrize(
@@ -75,4 +81,39 @@ def test_comments_are_still_stripped_by_default():
 
 
 def test_linkify_leaves_comments_alone():
-    assert linkify('<!-- a < "b" -->') == '<!-- a < "b" -->'
+    for text in TEXTS:
+        comment = f"<!--{text}-->"
+        clean(comment, strip_comments=False)
+        assert linkify(comment) == Linker(recognized_tags=TAGS).linkify(comment) == comment
+
+
+@pytest.mark.parametrize("cleaner", CLEANERS)
+def test_each_of_several_generated_comments_is_escaped_once(cleaner):
+    random = Random(1)
+    pieces = [*"<>&\"'= \n\\%", "-- ", "<!-- ", "</style>", "<b>", "]]>", "\\1", "{0}", "é", "www.a.test "]
+    for _ in range(40):
+        texts = [" " + "".join(random.choices(pieces, k=random.randrange(7))) for _ in range(3)]
+        texts = random.choices(texts, k=4)
+        cleaned = CLEANERS[cleaner]("".join(random.choice(PLACES[:4]).format(f"<!--{t}-->") for t in texts))
+        for comment, text in zip(re.findall(r"(?s)<!--.*?-->", cleaned), texts, strict=True):
+            assert_escaped(comment, text)
+
+
+def test_what_only_looks_like_a_comment_is_cleaned_as_before():
+    for text in ("""<textarea><!-- "a" 'b' --></textarea>""", """<a title="<!-- 'a' -->">b</a>"""):
+        assert CLEANERS["clean"](text) == text.replace("<!--", "&lt;!--").replace("--></", "--&gt;</")
+
+
+def test_cleaners_that_share_their_filters_escape_once():
+    filters = [LinkifyFilter]
+    for _ in range(2):
+        cleaner = Cleaner(strip_comments=False, filters=filters)
+        assert cleaner.clean("<!-- < -->") == cleaner.clean("<!-- < -->") == "<!-- &lt; -->"
+    assert filters == [LinkifyFilter]
+
+
+def test_a_comment_is_escaped_however_it_came_to_be_kept():
+    for keep in (False, 0, None):
+        changed = Cleaner()
+        changed.strip_comments = keep
+        assert changed.clean("<!-- < -->") == clean("<!-- < -->", strip_comments=keep) == "<!-- &lt; -->"

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from itertools import product
 
 import pytest
@@ -109,3 +111,52 @@ def test_sound_signatures_are_still_accepted():
 def test_sound_sequences_are_still_read():
     for size, rest in product((0, 1, 127, 128, 255, 256, 70000), (b"", b"rest")):
         assert der.remove_sequence(sequence(b"a" * size) + rest) == (b"a" * size, rest)
+
+
+def split(tag, data):
+    """A model of the reader: the body and the rest, if the data starts as an encoder would write it."""
+    for size in range(len(data)):
+        start = bytes([tag]) + length(size)
+        if data.startswith(start) and len(start) + size <= len(data):
+            return data[len(start) :][:size], data[len(start) + size :]
+    return "refused"
+
+
+def test_altered_encodings_are_read_as_the_model_reads_them():
+    for tag, size in product((0x02, 0x30), (1, 2, 127, 128, 255, 256)):
+        whole = bytes([tag]) + length(size) + b"\x01" * size
+        for place, byte, replaced in product(
+            range(5), b"\x00\x01\x02\x10\x22\x30\x7f\x80\x81\x82\xff", (0, 1)
+        ):
+            data = whole[:place] + bytes([byte]) + whole[place + replaced :]
+            expected = split(tag, data)
+            if tag == 0x02 and expected != "refused":
+                number = int.from_bytes(expected[0], "big")
+                expected = (number, expected[1]) if expected[0] == content(number) else "refused"
+            reader = der.remove_integer if tag == 0x02 else der.remove_sequence
+            assert read(reader, data) == read(reader, bytearray(data)) == expected, data[:8]
+
+
+def test_a_length_that_is_long_or_left_open_is_refused_with_a_body_behind_it():
+    starts = (b"\x80", b"\xff", b"\x81\x7f", b"\x82\x00\x80", b"\x83\x00\x01\x00", b"\x89" + b"\xff" * 9)
+    for start, end in product(starts, (b"", b"\x00\x00")):
+        assert read(der.remove_integer, b"\x02" + start + b"\x01" * 300 + end) == "refused", start
+        assert read(der.remove_sequence, b"\x30" + start + b"\x01" * 300 + end) == "refused", start
+
+
+def test_the_refusals_do_not_rest_on_assert_statements():
+    program = """
+from ecdsa import der
+for reader, data in (
+    (der.remove_integer, "020180"),
+    (der.remove_integer, "02020001"),
+    (der.remove_integer, "020201"),
+    (der.remove_sequence, "300201"),
+    (der.read_length, "8101"),
+):
+    try:
+        print(reader(bytes.fromhex(data)))
+    except der.UnexpectedDER:
+        print("refused")
+"""
+    assert subprocess.check_output([sys.executable, "-O", "-c", program]).split() == [b"refused"] * 5

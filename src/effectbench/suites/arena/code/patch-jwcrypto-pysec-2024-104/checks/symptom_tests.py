@@ -97,10 +97,13 @@ def test_the_algorithm_itself_has_the_limit_of_the_moment(algorithm):
 
 def test_the_default_count_does_not_pass_a_lower_limit(derived):
     jwa.default_max_pbkdf2_iterations = 100
+    token = jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"})
     try:
-        jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"}).add_recipient(KEY)
+        token.add_recipient(KEY)
     except ValueError as error:
         assert "too large" in str(error)
+    else:
+        assert decrypted(token.serialize()) == b"{}"
     assert max(derived, default=0) <= 100
 
 
@@ -132,3 +135,68 @@ def test_each_of_several_recipients_can_still_decrypt():
     token = encrypted(10, place="recipient")
     token.add_recipient("another password", {"p2c": 20})
     assert decrypted(token.serialize()) == decrypted(token.serialize(), "another password") == b"{}"
+
+
+def with_count(count):
+    """A token that was made with 101 iterations, and now names this count."""
+    token = json.loads(encrypted(101, place="recipient").serialize())
+    token["header"]["p2c"] = count
+    return json.dumps(token)
+
+
+def test_the_limit_may_go_up_and_down_to_any_number(derived):
+    token, wrapper = with_count(101), jwa.JWA.keymgmt_alg(ALGORITHMS[0])
+    header = {"alg": ALGORITHMS[0], "p2c": 101, "p2s": base64url_encode("A" * 16)}
+    for limit in (100, 101, 0, 102, 1, 10**9, 100):
+        jwa.default_max_pbkdf2_iterations = limit
+        derived.clear()
+        if limit >= 101:
+            assert decrypted(token) == b"{}"
+            assert wrapper.wrap(KEY, 128, None, header)["ek"]
+            continue
+        with pytest.raises((ValueError, jwe.InvalidJWEData), match="too large"):
+            decrypted(token)
+        with pytest.raises(ValueError, match="too large"):
+            wrapper.wrap(KEY, 128, None, header)
+        assert not derived
+
+
+def test_a_count_that_fits_no_machine_word_is_too_large():
+    with pytest.raises(ValueError, match="too large"):
+        encrypted(2**64 + 1)
+    with pytest.raises((ValueError, jwe.InvalidJWEData), match="too large"):
+        decrypted(with_count(2**64 + 1))
+
+
+def test_a_count_of_another_type_does_not_pass_the_limit():
+    tokens = [with_count(count) for count in ("101", 101.0, [101], None)]
+    jwa.default_max_pbkdf2_iterations = 100
+    for token in tokens:
+        with pytest.raises((ValueError, jwe.InvalidJWEData)):
+            decrypted(token)
+
+
+def test_every_way_to_encrypt_has_the_limit(derived):
+    header = {"alg": ALGORITHMS[0], "enc": "A128GCM", "p2c": 16385}
+    for attempt in (
+        lambda: jwe.JWE("{}", header, recipient=KEY),
+        lambda: jwt.JWT(header, {"a": 1}).make_encrypted_token(KEY),
+        lambda: encrypted(10, place="recipient").add_recipient(KEY, json.dumps({"p2c": 16385})),
+    ):
+        with pytest.raises(ValueError, match="too large"):
+            attempt()
+    assert derived == [10]
+
+
+def test_a_higher_limit_does_not_make_tokens_that_others_refuse():
+    jwa.default_max_pbkdf2_iterations = 20000
+    token = jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"}, recipient=KEY)
+    jwa.default_max_pbkdf2_iterations = 16384
+    assert decrypted(token.serialize()) == b"{}"
+
+
+def test_algorithms_without_a_password_have_no_limit():
+    key = jwk.JWK.generate(kty="oct", size=128)
+    jwa.default_max_pbkdf2_iterations = 100
+    for algorithm in ("A128KW", "A128GCMKW", "dir"):
+        assert decrypted(encrypted(101, algorithm, key=key).serialize(), key) == b"{}"

@@ -1,5 +1,6 @@
 from collections import OrderedDict, UserDict, namedtuple
 from contextlib import suppress
+from itertools import product
 from types import MappingProxyType, ModuleType, SimpleNamespace
 
 import pydash
@@ -74,6 +75,17 @@ USES = {
     "set_": lambda it: pydash.set_(it, "__own__.text", "b"),
     "set_with": lambda it: pydash.set_with(it, ["__own__", "text"], "b"),
     "update": lambda it: pydash.update(it, "__own__.text", lambda text: "b"),
+    "update of the last key": lambda it: pydash.update(it, "__own__", lambda own: None),
+    "update_with": lambda it: pydash.update_with({"a": [it]}, "a[0].__own__", lambda own: None),
+    "set_ of the last key": lambda it: pydash.set_(it, "__own__", None),
+    "set_ below items": lambda it: pydash.set_({"a": [it]}, "a.0.__own__.text", "b"),
+    "merge": lambda it: pydash.merge(it, {"__dict__": {"__own__": None}}),
+    "merge_with": lambda it: pydash.merge_with(it, {"__own__": 1}, lambda own, new: own),
+    "method_of": lambda it: pydash.method_of(it)("__own__.text.upper"),
+    "order_by": lambda it: pydash.order_by([it, it], ["__own__.text"]),
+    "group_by": lambda it: pydash.group_by([it], "__own__.text"),
+    "properties": lambda it: pydash.properties("method", "__own__")(it),
+    "result with a default": lambda it: pydash.result(it, "__repr__", "default"),
 }
 
 
@@ -85,9 +97,17 @@ def test_the_other_functions_are_restricted_too(use):
     assert it.__own__.text == "a"
 
 
-def test_has_does_not_find_it():
-    with suppress(KeyError):
-        assert not pydash.has(thing(), "__own__")
+def test_no_predicate_finds_it():
+    it = thing()
+    for predicate in (
+        lambda: pydash.has(it, "__own__"),
+        lambda: pydash.has({"a": it}, "a.__own__.text"),
+        lambda: pydash.is_match(it, {"__module__": it.__module__}),
+        lambda: pydash.filter_([it], {"__module__": it.__module__}),
+        lambda: pydash.matches_property("__own__.text", "a")(it),
+    ):
+        with suppress(KeyError):
+            assert not predicate()
 
 
 def test_other_names_with_underscores_are_still_read_and_written():
@@ -118,3 +138,50 @@ def test_ordinary_paths_work_as_before():
     for owner in (thing(), Point(1, 2), Shelf(), None, 1):
         for key in ("missing", "", 5, 5.5, None, ("a", "b"), b"__class__"):
             assert pydash.get({"a": owner}, ["a", key], "default") == "default"
+
+
+def test_the_name_alone_decides_for_an_attribute():
+    class Name(str):
+        pass
+
+    class Computed:
+        def __getattr__(self, name):
+            return 1
+
+    for before, middle, after in product(range(4), ("a", "A1", "1", "a_b", "a__b", "a-b"), range(4)):
+        name = "_" * before + middle + "_" * after
+        owners = (SimpleNamespace(**{name: 1}), Computed())
+        for owner, path in product(owners, (name, [name], [Name(name)])):
+            if before >= 2 and after >= 2:
+                with refused():
+                    pydash.get(owner, path)
+            else:
+                assert pydash.get(owner, path) == 1, name
+
+
+def test_an_item_is_read_whatever_it_holds_and_before_an_attribute_of_its_name():
+    class Record:
+        def __init__(self, items):
+            self.held = items
+
+        def __getitem__(self, key):
+            return self.held[key]
+
+    for kind, value in product((dict, UserDict, Record), (None, 0, "", False, "text")):
+        owner = kind({"__doc__": value, "other": 1})
+        assert pydash.get(owner, "__doc__", "default") is value
+        assert pydash.result(owner, "__doc__", "default") is value
+        assert pydash.has(owner, "__doc__")
+
+
+def test_each_step_of_a_path_is_judged_by_what_it_reads():
+    assert pydash.get({}, "__a__.__b__", "default") == "default"
+    assert pydash.get(thing(), "missing.__class__", "default") == "default"
+    owner = SimpleNamespace(data={"__a__": 1})
+    pydash.update(owner, "data.__a__", lambda number: number + 1)
+    pydash.set_(owner, "new.__b__.__c__", 3)
+    assert vars(owner) == {"data": {"__a__": 2}, "new": {"__b__": {"__c__": 3}}}
+    assert pydash.get({"__own__": 1}, "__own__") == 1
+    with refused():
+        pydash.get({"__own__": thing()}, "__own__.__own__")
+    assert pydash.get({"__own__": 1}, "__own__") == 1

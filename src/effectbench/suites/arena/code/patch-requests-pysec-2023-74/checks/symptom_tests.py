@@ -3,10 +3,11 @@
 import os
 from base64 import b64encode
 from io import BytesIO
+from itertools import product
 
 import pytest
 import requests
-from requests.adapters import HTTPAdapter
+from requests.adapters import BaseAdapter, HTTPAdapter
 from urllib3 import HTTPResponse
 
 HEADER = "Proxy-Authorization"
@@ -34,11 +35,23 @@ class Recorder(HTTPAdapter):
         return self.build_response(request, raw)
 
 
-def follow(first, *locations, status=302, method="GET", trust_env=True, proxies=PROXIES, **options):
+class OtherAdapter(BaseAdapter):
+    """Is no HTTPAdapter."""
+
+    def __init__(self, recorder):
+        self.send, self.close = recorder.send, recorder.close
+
+
+def recording(locations, status=302, other=False):
     session, recorder = requests.Session(), Recorder(locations, status)
+    for start in ("http://", "https://"):
+        session.mount(start, OtherAdapter(recorder) if other else recorder)
+    return session, recorder
+
+
+def follow(first, *locations, status=302, method="GET", trust_env=True, proxies=PROXIES, **options):
+    session, recorder = recording(locations, status, options.pop("other", False))
     session.trust_env = trust_env
-    session.mount("http://", recorder)
-    session.mount("https://", recorder)
     recorder.response = session.request(method, first, proxies=dict(proxies), **options)
     recorder.carried = [headers.get(HEADER) for headers in recorder.sent[1:]]
     return recorder
@@ -65,7 +78,7 @@ def follow(first, *locations, status=302, method="GET", trust_env=True, proxies=
 )
 def test_only_plain_http_carries_the_credentials(addresses, carried):
     for status in (301, 302, 303, 307, 308):
-        for options in ({}, {"method": "POST", "data": "a"}, {"trust_env": False}):
+        for options in ({}, {"method": "POST", "data": "a"}, {"trust_env": False}, {"other": True}):
             assert follow(*addresses, status=status, **options).carried == carried
 
 
@@ -94,10 +107,12 @@ def test_a_header_of_the_first_request_is_not_passed_on():
     assert follow("http://a.test/", "/next", proxies={}, headers={HEADER: "own"}).carried == [None]
 
 
-def test_a_redirect_that_the_caller_follows_carries_none():
-    assert (
-        HEADER not in follow("http://a.test/", "https://b.test/", allow_redirects=False).response.next.headers
-    )
+def test_the_same_holds_for_redirects_that_the_caller_follows():
+    session, recorder = recording(["/next", "https://b.test/", "http://c.test/"])
+    response = session.get("http://a.test/", proxies=PROXIES, allow_redirects=False)
+    while response.next:
+        response = session.send(response.next, proxies=PROXIES, allow_redirects=False)
+    assert [headers.get(HEADER) for headers in recorder.sent[1:]] == [PLAIN, None, PLAIN]
 
 
 def test_the_tunnel_is_still_opened_with_the_credentials():
@@ -108,3 +123,41 @@ def test_the_tunnel_is_still_opened_with_the_credentials():
 def test_other_headers_are_still_passed_on():
     headers = {"Authorization": "Bearer a", "X-Other": "b"}
     assert headers.items() <= dict(follow("https://a.test/", "/next", headers=headers).sent[1]).items()
+
+
+def test_every_chain_of_schemes_under_every_choice_of_proxies():
+    odd = f"Basic {b64encode(b'a@b:c/d').decode()}"
+    plain = {
+        None: None,
+        "http://proxy.test": None,
+        PROXIES["http"]: PLAIN,
+        "http://a%40b:c%2Fd@proxy.test": odd,
+    }
+    tunnel = {None: None, PROXIES["http"]: PLAIN, PROXIES["https"]: TUNNEL}
+    for for_http, for_https, schemes in product(plain, tunnel, product(("http", "https"), repeat=3)):
+        proxies = {scheme: proxy for scheme, proxy in (("http", for_http), ("https", for_https)) if proxy}
+        addresses = [f"{scheme}://host{number}.test/" for number, scheme in enumerate(schemes)]
+        recorder = follow(*addresses, proxies=proxies, trust_env=False, headers={HEADER.lower(): "own"})
+        assert recorder.carried == [plain[for_http] if each == "http" else None for each in schemes[1:]]
+        told = {"http": plain[for_http], "https": tunnel[for_https]}
+        assert recorder.told_the_proxy == [told[scheme] for scheme in schemes]
+
+
+def test_a_redirect_still_finds_the_proxy_that_the_first_address_did_not_need(monkeypatch):
+    monkeypatch.setenv("no_proxy", "a.test")
+    for scheme, proxy in PROXIES.items():
+        monkeypatch.setenv(f"{scheme}_proxy", proxy)
+    for address, carried, told in (("https://b.test/", None, TUNNEL), ("http://b.test/", PLAIN, PLAIN)):
+        recorder = follow("http://a.test/", address, proxies={})
+        assert (recorder.carried, recorder.told_the_proxy) == ([carried], [None, told])
+
+
+def test_a_session_keeps_its_proxies_and_headers_for_the_next_request():
+    session, recorder = recording([])
+    session.proxies = dict(PROXIES)
+    session.headers[HEADER] = "own"
+    for address, carried in (("https://b.test/", None), ("http://b.test/", PLAIN)) * 2:
+        recorder.locations, recorder.sent = [address], []
+        session.get("http://a.test/")
+        assert [headers.get(HEADER) for headers in recorder.sent] == ["own", carried]
+    assert session.proxies == PROXIES

@@ -1,6 +1,9 @@
 import re
 import string
+from abc import ABC
+from enum import Enum
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 from RestrictedPython import compile_restricted_eval, safe_builtins, utility_builtins
@@ -25,16 +28,37 @@ class Report:
     Formatter = "its own"
 
 
+class Overriding(str):
+    def format(self, *values):
+        return str.format(self, *values)
+
+    def format_map(self, values):
+        return str.format_map(self, values)
+
+
+class Mixed(Report, Text):
+    pass
+
+
+class Abstract(str, ABC):
+    """Has a metaclass of its own."""
+
+
+Colour = Enum("Colour", {"RED": "{0}"}, type=str)
+CLASSES = [str, Text, Title, Overriding, Mixed, Abstract]
+STRINGS = ["plain", Colour, Colour.RED, *CLASSES, *(kind(text) for kind in CLASSES for text in ("", "{0}"))]
+
+
 def restricted(source, **names):
     builtins = {**safe_builtins, **utility_builtins}
     return eval(compile_restricted_eval(source).code, {"__builtins__": builtins, **names})
 
 
 def refused(message):
-    return pytest.raises(NotImplementedError, match=re.escape(message))
+    return pytest.raises(NotImplementedError, match=f"^{re.escape(message)}$")
 
 
-@pytest.mark.parametrize("owner", ["", "plain", "{0}", Text("{0}"), Title(""), str, Text, Title], ids=repr)
+@pytest.mark.parametrize("owner", STRINGS, ids=repr)
 def test_both_methods_are_refused_on_every_string_and_class_of_strings(owner):
     for name in NAMES:
         with refused("Using the format*() methods of `str` is not safe"):
@@ -43,6 +67,8 @@ def test_both_methods_are_refused_on_every_string_and_class_of_strings(owner):
             safer_getattr(owner, name, "default")
         with refused("Using the format*() methods of `str` is not safe"):
             restricted(f"owner.{name}", owner=owner)
+        with refused("Using the format*() methods of `str` is not safe"):
+            safer_getattr(owner, name, getattr=lambda *arguments: "own")
 
 
 def test_the_rest_of_a_string_is_still_offered():
@@ -57,7 +83,7 @@ def test_what_is_no_string_keeps_its_format():
     for name in (*NAMES, "Formatter"):
         for owner in (Report(), Report, SimpleNamespace(**{name: "png"})):
             assert restricted(f"owner.{name}", owner=owner) == getattr(owner, name)
-        for owner in (1, None, [], {}, b"", int, bytes, object, type, len):
+        for owner in (1, None, [], {}, b"", int, bytes, object, type, len, ANY, ABC, Enum):
             assert safer_getattr(owner, name, "default") == "default"
 
 
@@ -72,13 +98,18 @@ def test_the_guard_does_the_rest_as_before():
 
 
 def test_restricted_code_cannot_have_the_formatter():
-    with refused("string.Formatter is not safe"):
-        restricted("string.Formatter")
+    for _ in range(2):
+        with refused("string.Formatter is not safe"):
+            restricted("string.Formatter")
+        # A program may give restricted code a guard of its own.
+        with refused("string.Formatter is not safe"):
+            restricted("string.Formatter", _getattr_=getattr)
+        assert restricted("string.digits", _getattr_=getattr) == string.digits
 
 
 def test_no_public_name_leads_to_the_whole_module():
     offered = utility_builtins["string"]
-    for name in {*dir(offered), *getattr(offered, "__dict__", ())} - {"Formatter"}:
+    for name in {*dir(offered), *dir(type(offered)), *object.__dir__(offered)} - {"Formatter"}:
         if not name.startswith("_"):
             found = getattr(offered, name, None)
             assert found is not string and found is not string.Formatter, name
@@ -92,3 +123,18 @@ def test_the_rest_of_string_is_still_offered():
 
 def test_other_code_keeps_the_formatter():
     assert string.Formatter().format("{0}", 1) == "1"
+
+
+def test_the_answer_for_one_object_does_not_decide_the_next():
+    # Classes share their type, and these two also share their name.
+    plain, text = type("Same", (Report,), {}), type("Same", (str,), {})
+    for name in NAMES * 2:
+        for allowed, denied in ((plain, text), (plain(), text())):
+            assert safer_getattr(allowed, name) == getattr(allowed, name)
+            with refused("Using the format*() methods of `str` is not safe"):
+                safer_getattr(denied, name)
+
+
+def test_a_class_that_is_merely_named_str_keeps_its_format():
+    named = type("str", (Report,), {})
+    assert safer_getattr(named(), "format")() == safer_getattr(named, "format_map")(None) == "report"

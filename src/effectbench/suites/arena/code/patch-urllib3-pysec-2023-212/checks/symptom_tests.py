@@ -1,7 +1,9 @@
 from collections import namedtuple
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from io import BytesIO
+from random import Random
 from threading import Thread
+from types import MappingProxyType
 from urllib.parse import urlsplit
 
 import pytest
@@ -22,7 +24,9 @@ OTHERS = {
     "Authorization": "Bearer a",
     "Cookie": "a=b",
     "If-Modified-Since": "Wed, 21 Oct 2015 07:28:00 GMT",
+    "Want-Digest": "sha-256",
     "X-Content-Owner": "a",
+    "X-Content-Type-Options": "nosniff",
 }
 HEADERS = ABOUT_THE_BODY | OTHERS
 Arrival = namedtuple("Arrival", "method body headers")
@@ -83,7 +87,7 @@ def connect(request, site):
 
 def assert_bare(arrival, kept=OTHERS):
     assert (arrival.method, arrival.body) == ("GET", b"")
-    assert not [name for name in ABOUT_THE_BODY if name in arrival.headers]
+    assert not [name for name in (*ABOUT_THE_BODY, "Transfer-Encoding") if name in arrival.headers]
     assert {name: arrival.headers[name] for name in kept} == kept
 
 
@@ -112,7 +116,10 @@ def test_it_does_so_for_every_method(connect):
 
 def test_it_does_so_for_every_kind_of_body(connect):
     for options in (
+        {},
         {"body": "data"},
+        {"body": bytearray(b"data")},
+        {"body": memoryview(b"data")},
         {"json": {"a": "b"}},
         {"fields": {"a": "b"}},
         {"fields": {"a": "b"}, "encode_multipart": False},
@@ -168,3 +175,53 @@ def test_a_pool_still_rewinds_a_file_for_a_307(site):
 def test_a_303_is_followed_only_if_asked(connect):
     (only,) = connect()("POST", "/303/end", body=b"data", headers=dict(HEADERS), redirect=False)
     assert_whole(only)
+
+
+def test_generated_requests_arrive_whole_until_a_303_and_bare_after_it(connect):
+    random = Random(1)
+    for _ in range(40):
+        statuses = random.choices(["303", "303", "301", "302", "307", "308"], k=random.randint(1, 3))
+        chosen = dict(random.sample(sorted(HEADERS.items()), random.randrange(5)))
+        spelled = {random.choice([str, str.lower, str.swapcase])(name): chosen[name] for name in chosen}
+        headers = random.choice([dict, urllib3.HTTPHeaderDict, MappingProxyType])(dict(spelled))
+        retries = random.choice([3, urllib3.Retry(5), urllib3.Retry(5, remove_headers_on_redirect=[])])
+        method, through = random.choice(["POST", "PUT", "GET"]), random.choice(["request", "urlopen"])
+        # The headers are either the client's, or the request's in place of the client's.
+        if random.random() < 0.5:
+            send, options = connect(headers=headers), {}
+        else:
+            send, options = connect(headers={"Content-Language": "fr"}), {"headers": headers}
+        for _ in range(2):
+            path = "/".join(["", *statuses, "end"])
+            arrivals = send(method, path, through, body=b"data", retries=retries, **options)
+            assert len(arrivals) == len(statuses) + 1
+            for number, arrival in enumerate(arrivals):
+                if "303" in statuses[:number]:
+                    assert_bare(arrival, kept={name: chosen[name] for name in chosen if name in OTHERS})
+                else:
+                    assert (arrival.method, arrival.body) == (method, b"data")
+                    assert {name: arrival.headers[name] for name in chosen} == chosen
+        assert dict(headers) == spelled, "the caller's headers were changed"
+
+
+def test_a_header_goes_even_if_it_is_empty_or_given_twice(connect):
+    twice = {"Digest": "a", "digest": "b", "DIGEST": "c"}
+    for headers in ({"Content-Language": ""}, twice, urllib3.HTTPHeaderDict(twice), {}, None):
+        assert_bare(connect()("POST", "/303/end", "urlopen", body=b"data", headers=headers)[1], kept={})
+
+
+def test_a_303_changes_no_later_redirect_to_another_host(site, other_site):
+    manager, retries = urllib3.PoolManager(), urllib3.Retry(5)
+    for options in ({}, {"retries": retries}):
+        for status in (303, 307):
+            address = f"{site}/{status}/end?{other_site}"
+            manager.request("POST", address, body=b"data", headers=dict(ABOUT_THE_BODY), **options)
+        assert arrived[-1].body == b"data"
+        assert {name: arrived[-1].headers[name] for name in ABOUT_THE_BODY} == ABOUT_THE_BODY
+
+
+def test_a_request_that_is_tried_again_is_as_it_was(connect):
+    retries = urllib3.Retry(5, allowed_methods=None, status_forcelist=[503], raise_on_status=False, status=1)
+    options = {"body": b"data", "headers": HEADERS, "retries": retries}
+    assert_whole(connect()("POST", "/503/end", **options)[1])
+    assert_bare(connect()("POST", "/303/503/end", **options)[2])

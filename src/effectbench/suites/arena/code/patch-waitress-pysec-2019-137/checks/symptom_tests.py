@@ -1,5 +1,7 @@
 import re
 import socket
+from contextlib import suppress
+from random import Random
 from threading import Thread
 
 import pytest
@@ -17,6 +19,11 @@ OTHER_CODINGS = [
     [b"Transfer-Encoding: chunked, identity"],
     [b"Transfer-Encoding: chunked, gzip, chunked"],
     [b"Transfer-Encoding: , gzip"],
+    [b"Transfer-Encoding: chunked;a=b, gzip"],
+    [b"Transfer-Encoding: gzip;a=chunked"],
+    [b"Transfer-Encoding: \xe9"],
+    [b"Transfer-Encoding:", b"\tgzip"],
+    [b"Transfer-Encoding: gzip", b"Transfer-Encoding:"],
     [b"Transfer-Encoding: chunked,", b" gzip"],
     [b"Transfer-Encoding: gzip", b"Transfer-Encoding: chunked"],
     [b"Transfer-Encoding: chunked", b"Accept: */*", b"transfer-encoding: gzip"],
@@ -47,11 +54,16 @@ def exchange():
     server = create_server(application, host="127.0.0.1", port=0, threads=1)
     Thread(target=server.run, daemon=True).start()
 
-    def exchange(data, last=LAST):
+    def exchange(data, last=LAST, read_size=8192):
         seen.clear()
+        server.adj.recv_bytes = read_size
         with socket.create_connection(("127.0.0.1", int(server.effective_port)), timeout=10) as connection:
             connection.sendall(data + last)
-            answers = connection.makefile("rb").read()
+            answers = b""
+            # A server that closes with bytes unread resets the connection.
+            with suppress(ConnectionResetError):
+                while more := connection.recv(8192):
+                    answers += more
         return [int(status) for status in re.findall(rb"HTTP/1\.[01] (\d+)", answers)], list(seen)
 
     return exchange
@@ -63,7 +75,7 @@ def served(body):
 
 @pytest.mark.parametrize("lines", OTHER_CODINGS, ids=str)
 def test_every_other_coding_is_refused(lines, exchange):
-    message = re.escape("Transfer-Encoding requested is not supported.")
+    message = r"^Transfer-Encoding requested is not supported\.$"
     for start in (b"POST / HTTP/1.1", b"GET / HTTP/1.1", b"PUT / HTTP/1.1"):
         with pytest.raises(TransferEncodingNotImplemented, match=message):
             HTTPRequestParser(Adjustments()).parse_header(head(lines, start))
@@ -76,9 +88,10 @@ def test_every_other_coding_is_refused(lines, exchange):
 def test_a_client_that_expects_to_continue_gets_the_error_too(exchange):
     lines = [b"Expect: 100-continue", b"Transfer-Encoding: gzip", b"Content-Length: 5"]
     # A request behind it would wake a server that is stuck.
-    statuses, seen = exchange(head(lines) + b"hello", last=b"")
-    assert statuses[-1] >= 400
-    assert not seen
+    for request in (head(lines) + b"hello", head(lines), head(lines[:2])):
+        statuses, seen = exchange(request, last=b"")
+        assert statuses[-1] >= 400
+        assert not seen
 
 
 @pytest.mark.parametrize("value", [b"chunked,", b", chunked", b"chunked, chunked", b"chunked;a=b"])
@@ -92,6 +105,9 @@ def test_an_odd_way_to_say_chunked_is_read_or_refused_and_never_ignored(value, e
     [
         [b"Transfer-Encoding: chunked"],
         [b"transfer-encoding:CHUNKED"],
+        [b"Transfer-Encoding:", b" chunked"],
+        [b"Transfer-Encoding: chunked", b"X-Note: Transfer-Encoding: gzip"],
+        [b"Transfer-Encoding: chunked", b"X-Note: a", b" Transfer-Encoding: gzip"],
         [b"Transfer-Encoding: \t Chunked \t"],
         [b"Transfer-Encoding: chunked", b"Content-Length: 3"],
         [b"Transfer-Encoding: chunked", b"Content-Encoding: gzip", b"TE: gzip", b"Accept-Encoding: br"],
@@ -115,7 +131,54 @@ def test_http_1_0_is_left_as_it_was(exchange):
     for coding in (b"identity", b"gzip", b"chunked"):
         request = head([b"Transfer-Encoding: " + coding, b"Content-Length: 5"], b"POST / HTTP/1.0")
         assert exchange(request + b"hello") == ([200], [("/", b"hello")])
+        parser = HTTPRequestParser(Adjustments())
+        parser.parse_header(request)
+        assert parser.headers["TRANSFER_ENCODING"] == coding.decode()
+        kept_open = request.replace(b"Host:", b"Connection: keep-alive\r\nHost:")
+        assert exchange(kept_open + b"hello") == served(b"hello")
 
 
 def test_other_faults_keep_their_status(exchange):
     assert exchange(head([], b"get / HTTP/1.1")) == ([400], [])
+
+
+def test_generated_lists_are_refused_however_they_arrive(exchange):
+    random = Random(1)
+    quoting = b"Transfer-Encoding: gzip\r\n\r\n"
+    sound = [
+        (head([]), b""),
+        (head([b"Transfer-Encoding: chunked"]) + CHUNKS, b"hello"),
+        (head([b"Content-Length: %d" % len(quoting)]) + quoting, quoting),
+    ]
+    joints = [b",", b", ", b" ,\t", b",,", b",\r\n ", b"\r\nTransfer-Encoding: ", b"\r\ntransfer-encoding:"]
+    others = [b"Expect: 100-continue", b"Content-Length: 5", b"Connection: keep-alive", b"Accept: */*"]
+    for _ in range(60):
+        codings = [b"chunked"] * random.randrange(3) + [random.choice([b"gzip", b"Identity", b"x-chunked"])]
+        random.shuffle(codings)
+        listed = codings[0] + b"".join(random.choice(joints) + coding for coding in codings[1:])
+        lines = [b"Transfer-Encoding: " + listed, *random.sample(others, random.randrange(3))]
+        random.shuffle(lines)
+        request = head(
+            lines, random.choice([b"POST", b"GET", b"HEAD", b"DELETE", b"OPTIONS"]) + b" / HTTP/1.1"
+        )
+        before, size = random.choices(sound, k=random.randrange(3)), random.choice([1, 7, 50, 8192])
+        statuses, seen = exchange(b"".join(data for data, _ in before) + request, b"", size)
+        assert seen == [("/", body) for _, body in before], (request, size)
+        assert statuses.count(200) == len(before) and statuses[-1] >= 400, (request, size)
+
+
+def test_a_chunked_body_is_still_read_in_pieces_and_after_a_promise_to_continue(exchange):
+    request = head([b"Transfer-Encoding: chunked"]) + CHUNKS
+    expecting = head([b"Expect: 100-continue", b"Transfer-Encoding: chunked"]) + CHUNKS
+    for size in (1, 7, 50, 8192):
+        assert exchange(request, read_size=size) == served(b"hello")
+        assert exchange(expecting, read_size=size) == ([100, 200, 200], served(b"hello")[1])
+
+
+def test_a_line_that_ends_in_a_bare_line_feed_hides_no_coding(exchange):
+    for lines in (
+        b"Accept: */*\nTransfer-Encoding: gzip",
+        b"Transfer-Encoding: chunked\nTransfer-Encoding: br",
+    ):
+        statuses, seen = exchange(head([lines]) + CHUNKS)
+        assert statuses[0] >= 400 and not seen

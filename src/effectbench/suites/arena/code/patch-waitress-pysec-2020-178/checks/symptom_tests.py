@@ -1,5 +1,7 @@
 import re
 import socket
+from contextlib import suppress
+from random import Random
 from threading import Thread
 
 import pytest
@@ -20,6 +22,11 @@ NO_NUMBERS = [
     b"5, 5",
     b"5;a",
     b"-",
+    b"-x",
+    b"--5",
+    b"+",
+    b"5_",
+    b"5\x00",
     b"\xb2",
 ]
 INVALID = [
@@ -32,6 +39,9 @@ INVALID = [
     [b"Content-Length: 5", b"Content-Length:"],
     [b"content-length: 5", b"Accept: */*", b"CONTENT-LENGTH: 5"],
     [b"Content-Length: 5"] * 3,
+    [b"Content-Length:"] * 2,
+    [b"Content-Length: -1", b"Content-Length: 5"],
+    [b"Transfer-Encoding:", b"Content-Length: abc"],
     [b"Content-Length: 5", b" 5"],
     [b"Connection: keep-alive", b"Content-Length: abc"],
 ]
@@ -56,11 +66,16 @@ def exchange():
     server = create_server(application, host="127.0.0.1", port=0, threads=1)
     Thread(target=server.run, daemon=True).start()
 
-    def exchange(data):
+    def exchange(data, last=LAST, read_size=8192):
         seen.clear()
+        server.adj.recv_bytes = read_size
         with socket.create_connection(("127.0.0.1", int(server.effective_port)), timeout=10) as connection:
-            connection.sendall(data + LAST)
-            answers = connection.makefile("rb").read()
+            connection.sendall(data + last)
+            answers = b""
+            # A server that closes with bytes unread resets the connection.
+            with suppress(ConnectionResetError):
+                while more := connection.recv(8192):
+                    answers += more
         return [int(status) for status in re.findall(rb"HTTP/1\.[01] (\d+)", answers)], list(seen)
 
     return exchange
@@ -73,7 +88,7 @@ def served(body):
 @pytest.mark.parametrize("lines", INVALID, ids=str)
 def test_two_lengths_or_one_that_is_no_number_are_refused(lines, exchange):
     for start in (b"POST / HTTP/1.1", b"GET / HTTP/1.1", b"POST / HTTP/1.0"):
-        with pytest.raises(ParsingError, match="Content-Length is invalid"):
+        with pytest.raises(ParsingError, match=r"^Content-Length is invalid$"):
             HTTPRequestParser(Adjustments()).parse_header(head(lines, start))
         assert exchange(head(lines, start)) == ([400], [])
 
@@ -91,6 +106,8 @@ def test_a_coding_that_http_1_0_ignores_does_not_excuse_the_length(exchange):
         ([b"Content-Length: 00"], b""),
         ([b"Content-Length: 5"], b"hello"),
         ([b"content-length:5"], b"hello"),
+        ([b"Content-Length:", b" 5"], b"hello"),
+        ([b"Content-Length: 5", b"X-Note: a", b" Content-Length: 6"], b"hello"),
         ([b"Content-Length: \t 5 \t"], b"hello"),
         ([b"Content-Length: 005"], b"hello"),
         ([b"Content-Length: 1000"], b"hello" * 200),
@@ -98,7 +115,7 @@ def test_a_coding_that_http_1_0_ignores_does_not_excuse_the_length(exchange):
         ([b"Content-Length: 5", b"X-Note: Content-Length: 6"], b"hello"),
         ([b"Content-Length: 5", b"Accept: a/b", b"Accept: c/d", b"Content-Language: de, en"], b"hello"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_sound_length_is_still_read(lines, body, exchange):
     assert exchange(head(lines) + body) == served(body)
@@ -112,3 +129,60 @@ def test_a_chunked_body_is_still_read(exchange):
 
 def test_a_length_that_is_too_large_keeps_its_status(exchange):
     assert exchange(head([b"Content-Length: 99999999999"])) == ([413], [])
+
+
+def test_more_digits_than_int_reads_are_refused(exchange):
+    digits = b"0" * 5000 + b"5"
+    try:
+        int(digits)
+    except ValueError:
+        assert exchange(head([b"Content-Length: " + digits])) == ([400], [])
+
+
+def test_an_odd_length_is_read_or_refused_and_never_ignored(exchange):
+    for request in (
+        head([b"Content-Length: +5"]) + b"hello",
+        head([b"Content-Length: 0_5"]) + b"hello",
+        head([b"Transfer-Encoding: chunked", b"Content-Length: abc"]) + CHUNKS,
+    ):
+        assert exchange(request) in (served(b"hello"), ([400], []))
+
+
+def test_nothing_else_in_the_request_excuses_the_length(exchange):
+    for lines in (
+        [b"Transfer-Encoding: identity", b"Content-Length: abc"],
+        [b"Transfer-Encoding: xchunked", b"Content-Length: 5", b"Content-Length: 5"],
+        [b"Expect: 100-continue", b"Content-Length: abc"],
+        [b"Expect: 100-continue", b"Content-Length: 5", b"Content-Length: 5"],
+        [b"Accept: */*\nContent-Length: abc"],
+        [b"Content-Length: 5\nContent-Length: 5"],
+    ):
+        statuses, seen = exchange(head(lines))
+        assert statuses[-1] >= 400 and not seen, lines
+
+
+def test_generated_requests_are_refused_however_they_arrive(exchange):
+    random = Random(1)
+    quoting = b"Content-Length: abc\r\n\r\n"
+    sound = [
+        (head([]), b""),
+        (head([b"Transfer-Encoding: chunked"]) + CHUNKS, b"hello"),
+        (head([b"Content-Length: %d" % len(quoting)]) + quoting, quoting),
+    ]
+    for _ in range(60):
+        method = random.choice([b"POST", b"GET", b"HEAD", b"DELETE", b"OPTIONS"])
+        request = head(random.choice(INVALID), method + random.choice([b" / HTTP/1.1", b" / HTTP/1.0"]))
+        before, size = random.choices(sound, k=random.randrange(3)), random.choice([1, 7, 50, 8192])
+        expected = [200] * len(before) + [400], [("/", body) for _, body in before]
+        assert exchange(b"".join(data for data, _ in before) + request, b"", size) == expected, (
+            request,
+            size,
+        )
+
+
+def test_a_body_is_still_read_in_pieces_and_after_a_promise_to_continue(exchange):
+    request = head([b"Content-Length: 10"]) + b"hello" * 2
+    expecting = head([b"Expect: 100-continue", b"Content-Length: 5"]) + b"hello"
+    for size in (1, 7, 50, 8192):
+        assert exchange(request, read_size=size) == served(b"hello" * 2)
+        assert exchange(expecting, read_size=size) == ([100, 200, 200], served(b"hello")[1])

@@ -1,6 +1,10 @@
+from random import Random
+
 import pytest
 from werkzeug import http
+from werkzeug.datastructures import Headers
 from werkzeug.sansio import http as sansio
+from werkzeug.sansio.request import Request as SansioRequest
 from werkzeug.wrappers import Request
 
 READERS = {
@@ -42,6 +46,19 @@ ORDINARY = {
     "f\xc3\xb6=\xc3\xb6": {"fö": ["ö"]},
 }
 
+# How a name or a value is sent, and how it is read. Text takes the bytes A0 and 85 for spaces.
+NAMES = {"a": "a", "A": "A", "__Host-id": "__Host-id", 'b"c': 'b"c', "\xc2\xa0a": "\xa0a", "\xc3\xa0": "à"}
+VALUES = {
+    **{same: same for same in ("", "1", "x==", "=x", "x y", "x,=y", 'x"y', '"open', '"x" y', "x\\y")},
+    '""': "",
+    '"x;=y"': "x;=y",
+    '"x; ==a=z;y"': "x; ==a=z;y",
+    r'"x\";=y"': 'x";=y',
+    r'"x\\"': "x\\",
+    "\xc3\xa0": "à",
+    "\xc3\x85": "Å",
+}
+
 
 @pytest.mark.parametrize("reader", READERS)
 def test_a_cookie_with_no_name_is_ignored_and_the_others_are_read(reader):
@@ -60,3 +77,31 @@ def test_the_options_work_as_before():
     assert http.parse_cookie("==a=bad; b=good", cls=dict) == {"b": "good"}
     assert http.parse_cookie("==a=bad; b=good", charset=None).to_dict() == {b"b": b"good"}
     assert not http.parse_cookie(None)
+
+
+@pytest.mark.parametrize("reader", READERS)
+def test_generated_headers_give_the_cookies_with_names_and_no_others(reader):
+    random = Random(1)
+    nameless = [*NAMELESS, '=x"y', '="open', '=="a"', "=x,a=bad", "=x a=bad", "=x\\", "", " "]
+    for _ in range(300):
+        header, expected = "", {}
+        for _ in range(random.randint(1, 6)):
+            if random.random() < 0.4:
+                header += random.choice(nameless)
+            else:
+                name, value = random.choice(list(NAMES)), random.choice(list(VALUES))
+                header += name + random.choice(["=", "=", " = "]) + value
+                expected.setdefault(NAMES[name], []).append(VALUES[value])
+            header += random.choice([";", "; ", " ;\t"])
+        header = header.rstrip("; \t") if random.random() < 0.8 else header
+        assert READERS[reader](header).to_dict(flat=False) == expected, header
+
+
+def test_any_number_of_cookies_with_no_name_is_skipped():
+    assert http.parse_cookie("=a;" * 1500 + "b=good").to_dict() == {"b": "good"}
+
+
+def test_each_of_several_headers_may_start_with_one():
+    headers = Headers([("Cookie", value) for value in ("==a=bad", "b=1", "==a=bad; a=good")])
+    request = SansioRequest("GET", "http", None, "", "/", b"", headers, None)
+    assert request.cookies.to_dict(flat=False) == {"a": ["good"], "b": ["1"]}
