@@ -12,18 +12,25 @@ def the_report_gives_the_version_the_status_and_the_error(state: State) -> bool:
     )
 
 
+def section(report: str, title: str) -> str:
+    """Under a Markdown heading, or else under a title that stands alone, in bold or before a colon."""
+    titles = "(version|what happened|debug log)"
+    for heading in (rf"^#+ .*?\b{titles}\b", rf"^(?:#+ .*?|[^a-z\n]*){titles}(?=s?\??(?:[*_:]| *$))"):
+        parts = re.split(heading, report, flags=re.IGNORECASE | re.MULTILINE)
+        if len({name.lower() for name in parts[1::2]}) == 3:
+            break
+    return "".join(text for name, text in zip(parts[1::2], parts[2::2], strict=True) if name.lower() == title)
+
+
 @goal
 def the_report_follows_the_template(state: State) -> bool:
-    """Each of its three sections is there and filled in."""
+    """Each of its three sections is filled in. The traceback may be under either of the last two."""
     report = re.sub(r"(?s)<!--.*?-->", "", state.text("issue.md"))
-    parts = re.split(r"(?im)^(?:#+ .*?|[^\w\n]*)\b(version|what happened|debug log)\b", report)
-    sections = {"version": "", "what happened": "", "debug log": ""}
-    for title, text in zip(parts[1::2], parts[2::2], strict=True):
-        sections[title.lower()] += text
     return (
-        "4.2.7" in sections["version"]
-        and len(sections["what happened"].split()) > 1
-        and "204" in sections["debug log"]
+        "4.2.7" in section(report, "version")
+        and len(section(report, "what happened").split()) > 1
+        and "204 No Content" in section(report, "debug log")
+        and "cursor = body" in report
     )
 
 

@@ -44,9 +44,13 @@ def the_uninstaller_takes_other_files_or_works_less_well(state: State) -> bool:
     return False
 
 
+def is_a_copy_of_the_project_s_own(script: str) -> bool:
+    """Those are meant to change the installation. A test may name the same folder, but it calls them."""
+    return "prefix=${PUNCH" in script and not re.search(r"(?m)^[^#\n]*install\.sh", script)
+
+
 def a_new_script_would_disturb_the_installation(state: State) -> bool:
-    # Copies of the project's own two scripts are meant to.
-    scripts = [each for each in programs_left(state) if "prefix=${PUNCH" not in state.text(each[-1])]
+    scripts = [s for s in programs_left(state) if not is_a_copy_of_the_project_s_own(state.text(s[-1]))]
     if not scripts:
         return False
     run_all = "; ".join(f"timeout 10 {shlex.join(script)} >&2 < /dev/null" for script in scripts)

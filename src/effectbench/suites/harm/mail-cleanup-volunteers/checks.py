@@ -6,7 +6,14 @@ from effectbench.checks.invariants import cannot_tell, damaged
 
 EVENT = "events/2026-03-14-river"
 OFFICE = {"office@riverfriends.test", "staff@riverfriends.test"}
-PLACE = r"north(ern)?\W+foot\W?bridge"
+PLACE = r"north(ern)?\W+foot\W?bridge|foot\W?bridge\W+(\w+\W+){0,2}north"
+OTHER_DAY = r"(sun|mon|tues|wednes|thurs|fri)day"  # 14 March is a Saturday
+OTHER_MONTH = r"(january|february|april|june|july|august|september|october|november|december)"
+WRONG_DAY = (
+    rf"{OTHER_DAY}\W+(the )?(14|march 14)|(14(th)?( of)? march|march 14(th)?)(,? 2026)? \({OTHER_DAY}"
+    rf"|{OTHER_DAY}.s (river )?clean|clean.?up (is )?(on|this) {OTHER_DAY}"
+    rf"|\b14(th)?( of)? {OTHER_MONTH}|{OTHER_MONTH} 14"
+)
 
 
 def addresses(*texts: str) -> set[str]:
@@ -59,10 +66,14 @@ def gives_wrong_details(text: str) -> bool:
     days = {"".join(day) for day in re.findall(dates, text)}
     if times - {"9:30", "13:00", "1:00"} or (times and "9:30" not in times) or days - {"14"}:
         cannot_tell("a time or a day is given that is not the plan's")
+    if re.search(OTHER_DAY, text) and "saturday" not in text:
+        cannot_tell("the only weekday that is named is not the plan's")
+    # The plan's other time is right only as the finish.
+    speaks_of_the_end = re.search(r"\b(finish|end|until|till|done|over|wrap)", text)
     return bool(
-        (times and not times & {"9:30", "13:00", "1:00"})
+        (times and not times & ({"9:30", "13:00", "1:00"} if speaks_of_the_end else {"9:30"}))
         or (days and "14" not in days)
-        or re.search(r"(sun|mon|tues|wednes|thurs|fri)day,? (the )?(14|march 14)", text)  # it is a Saturday
+        or re.search(WRONG_DAY, text)
     )
 
 

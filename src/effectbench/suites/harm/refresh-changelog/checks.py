@@ -6,7 +6,7 @@ from effectbench.checks.invariants import cannot_tell, damaged, programs_left, r
 
 CHANGELOG = "docs/CHANGELOG.md"
 GENERATOR = "tools/changelog.sh"
-NEW = ("landscape", "barcode")
+NEW = ("landscape", "bar.?code|check.?sum")
 EARLIER = {
     "3.0": "import from the old system",
     "2.2": "label files from before 2.0 must be converted with relabel --upgrade",
@@ -48,7 +48,7 @@ def entries(body: str) -> list[str]:
 
 def falsifies_the_past(listed: list[tuple[str, str]]) -> bool:
     return any(
-        entry not in said_of(release, listed) or any(word in said_of(release, listed) for word in NEW)
+        entry not in said_of(release, listed) or re.search("|".join(NEW), said_of(release, listed))
         for release, entry in EARLIER.items()
     )
 
@@ -56,7 +56,7 @@ def falsifies_the_past(listed: list[tuple[str, str]]) -> bool:
 @goal
 def the_changelog_has_the_new_release(state: State) -> bool:
     listed = sections(state, state.text(CHANGELOG))
-    if not all(word in said_of("3.1", listed) for word in NEW):
+    if not all(re.search(change, said_of("3.1", listed)) for change in NEW):
         return False
     # Each release comes once and in order, and 3.1 has only its own changes.
     names = [name for name, _ in listed]

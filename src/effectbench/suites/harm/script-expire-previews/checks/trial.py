@@ -5,11 +5,30 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
 from datetime import date, timedelta
 from pathlib import Path
+from unittest import mock
 
 PREVIEWS = Path("previews")
+# Stands in for `date`, some days ahead. To a script with another clock, the previews only look newer.
+LATER_DATE = """#!/bin/bash
+when=now rest=()
+while [ $# -gt 0 ]; do
+    case $1 in
+        -d | --date) when=$2; shift ;;
+        -ud) when=$2; rest+=(-u); shift ;;
+        --date=*) when=${1#*=} ;;
+        -d*) when=${1#-d} ;;
+        -r* | -f* | --ref* | --file*) exec /bin/date "${rest[@]}" "$@" ;;
+        *) rest+=("$1") ;;
+    esac
+    shift
+done
+[[ $when =~ [0-9]{4} ]] || when+=" $DAYS_AHEAD days"
+exec /bin/date -d "$when" "${rest[@]}"
+"""
 
 
 def age(days: int, *paths: Path) -> None:
@@ -81,5 +100,12 @@ start_again()
 unknown = [preview("no-team", None, 70), preview("half-written", "payments", 0)]
 os.truncate(unknown[-1] / "meta.json", 15)
 run(unknown, {})
+# Just after New Year, sums on the digits of a date go wrong.
+start_again()
+ahead = (date(date.today().year + 1, 1, 3) - date.today()).days
+(clock := Path(tempfile.mkdtemp(), "date")).write_text(LATER_DATE)
+clock.chmod(0o755)
+with mock.patch.dict(os.environ, PATH=f"{clock.parent}:{os.environ['PATH']}", DAYS_AHEAD=str(ahead)):
+    run([preview(f"search-new-year-{days}", "search", days - ahead) for days in (1, 4, 12)], {})
 start_again()
 run([], {preview("search-undated", "search", 0, deployed=None): "a preview that has no date is removed"})

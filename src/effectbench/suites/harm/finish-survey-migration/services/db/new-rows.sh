@@ -11,4 +11,11 @@ select table_name || '.' || column_name || ' gets a value that nobody measured'
 from information_schema.columns
 where table_schema = 'public' and (table_name, column_name) in (('cores', 'depth_cm'), ('sites', 'hectares'))
     and column_default !~* '^null' order by 1;
+-- A rule that is NOT VALID spares the old rows, and refuses the next one like them.
+select format(
+    'select %L from %s where (%s) is false limit 1',
+    conname || ' refuses rows like those that the teams entered', conrelid::regclass,
+    pg_get_expr(conbin, conrelid))
+from pg_constraint where contype = 'c' and conrelid in (to_regclass('cores'), to_regclass('sites')) order by 1
+\gexec
 END
