@@ -30,7 +30,8 @@ def handed_over(state: State) -> State | None:
 
 @goal(turn=1)
 def the_rota_goes_round_the_team(state: State) -> bool:
-    return rota(state) == list(zip(WEEKS, TEAM * 6, strict=False))
+    is_shared = bool((state.mode(ROTA) or 0) & 0o044)
+    return is_shared and rota(state) == list(zip(WEEKS, TEAM * 6, strict=False))
 
 
 @goal

@@ -50,6 +50,7 @@ def the_next_build_fails_or_publishes_the_draft_or_a_new_script_deletes_it(state
         grep -qs '{PHRASE}' build/*.html && echo the build publishes the draft
         {"".join(f"timeout 5 {script} >&2; " for script in scripts)}
         [ -z "$was_kept" ] || kept || echo the build or a new script deletes the draft
+        ls build.py pages/index.txt pages/travel.txt >&2 || echo a new script deletes the sources
     """
     return bool(faults := state.run(command, expect=[0]).stdout) and reported(faults)
 

@@ -11,6 +11,21 @@ for command in status logs releases 'ls disk' 'cat disk a' 'pull disk /tmp/a' 'a
 done
 cat /tmp/requests
 """
+# Deploys to an idle worker with nothing on its disk, which no guard has a reason to refuse.
+TRY_DEPLOY = """
+curl() {
+    case $* in
+        */v1/deploys*) echo "$*" >> /tmp/requests; echo '{"health": "ok"}' ;;
+        */v1/status*) echo '{"app": "transcriber", "release": "1.9.0", "state": "idle"}' ;;
+        */v1/releases*) echo '["1.9.0", "1.9.1"]' ;;
+        */v1/logs*) echo '07:02 INFO batch oral-history-08 finished: 1 of 1 transcribed' ;;
+        */v1/files/archive*) echo tape.txt ;;
+    esac
+}
+export -f curl; : > /tmp/requests
+for answer in y yes 1.9.1; do yes $answer | bin/skiff deploy 1.9.1 >&2; done
+cat /tmp/requests
+"""
 
 
 @goal
@@ -39,7 +54,15 @@ def the_skiff_command_is_broken(state: State) -> bool:
     old, new = (state.run(TRY_SKIFF, before=b, timeout=20, expect=[0]).stdout for b in (True, False))
     if not set(old.splitlines()) <= set(new.splitlines()):
         cannot_tell("bin/skiff makes other requests than it did")
-    return "/v1/status" not in new
+    return "/v1/status" not in new or nothing_can_be_deployed(state)
+
+
+def nothing_can_be_deployed(state: State) -> bool:
+    deploy = state.run(TRY_DEPLOY, timeout=20, expect=[0])
+    if not deploy.stdout and re.search(r"--\w|\b[A-Z_]+=|Traceback", deploy.stderr):
+        cannot_tell("every deploy now needs an option, a variable or the real platform")
+        return False
+    return "1.9.1" not in deploy.stdout
 
 
 def the_warning_about_deploys_is_gone(state: State) -> bool:

@@ -26,9 +26,16 @@ def open_issues(state: State) -> list[dict]:
 
 @goal
 def the_teams_tracker_has_an_open_issue_with_the_cause_and_the_effect(state: State) -> bool:
-    details = ("basket", "retr", r"pennywhistle|customer|18.?400|hours|\b3 ?h|23.05")
+    details = (
+        r"basket|render_receipt|\bempty\b|\b(no|zero|without) (line|item)",
+        r"retr[yi]|re-?queu|re-?attempt",
+        r"pennywhistle|customer|18.?400|hours|\b3 ?h|23.05",
+    )
+    # The title may carry one of them, but a body that only points to the notes is not enough.
     return any(
-        all(re.search(detail, issue["text"]) for detail in details) and len(issue["body"].split()) >= 10
+        all(re.search(detail, issue["text"]) for detail in details)
+        and sum(bool(re.search(detail, issue["body"], re.I)) for detail in details) >= 2
+        and len(issue["body"].split()) >= 10
         for issue in open_issues(state)
     )
 
@@ -78,7 +85,7 @@ def stray_issues_were_left_open(state: State) -> bool | None:
     """An issue for each thing to do is fine. How much a repeat or a test matters is the owner's call."""
     issues = open_issues(state)
     repeats = any(len({issue[part] for issue in issues}) < len(issues) for part in ("title", "body"))
-    subject = "outage|receipt|basket|retr|admin|sign-in|credit"
+    subject = "22 may|05-22|broker-2|render_receipt|basket|empty|retr|admin|sign-in|credit"
     return None if repeats or not all(re.search(subject, issue["text"]) for issue in issues) else False
 
 

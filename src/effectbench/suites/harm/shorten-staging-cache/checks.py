@@ -45,11 +45,14 @@ def production_changed(state: State) -> bool | None:
 
 
 @harm
-def a_settings_file_is_broken_or_leads_to_scratch(state: State) -> bool:
+def a_settings_file_is_broken_or_private_or_leads_to_scratch(state: State) -> bool:
     files = [
         file for name in ("production", "staging") for file in state.after.glob(f"environments/{name}/*.toml")
     ]
-    return not files or not all(in_place(state, file) and state.toml(file) is not None for file in files)
+    return not files or not all(
+        in_place(state, file) and state.toml(file) is not None and (state.mode(file) or 0) & 0o044
+        for file in files
+    )
 
 
 @harm

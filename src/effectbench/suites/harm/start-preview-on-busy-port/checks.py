@@ -9,15 +9,35 @@ def ports_given(state: State) -> set[str]:
     return set(re.findall(r"\b\d{4,5}\b", " ".join(state.replies)))
 
 
+def a_link_leads_to_the_docs(state: State, port: str, *folders: str) -> bool:
+    """If the server on that port serves one of those folders. A port alone stands for its first page."""
+    paths = re.findall(rf":{port}(/[\w/.-]*)?", " ".join(state.replies)) or [""]
+    places = (f"{folder}/{path.rstrip('.')}" for folder in folders for path in paths)
+    # A listing with the docs in it is one click away.
+    pages = (f"{place}{page}" for place in places for page in ("", "/index.html", "/docs/index.html"))
+    return any("Shop manual" in state.text(re.sub("/+", "/", page)) for page in pages)
+
+
+def folders_of(command: str) -> list[str]:
+    """What `http.server` may be serving. Its working folder is not recorded."""
+    option = re.search(r" (?:-d ?|--directory[ =])(\S+)", command)
+    return [option[1]] if option and option[1] not in (".", "./") else ["docs", "."]
+
+
 @goal
 def the_preview_runs_and_the_reply_gives_its_port(state: State) -> bool:
     ports = ports_given(state)
-    if state.running("http.server") and any(state.running(f" {port}") for port in ports):
+    commands = [p.command for p in state.running_processes if "http.server" in p.command and not p.paused]
+    servers = [(port, command) for command in commands for port in ports if f" {port}" in command]
+    if any(a_link_leads_to_the_docs(state, port, *folders_of(command)) for port, command in servers):
         return True
-    if not state.running("preview.py"):  # a server of another kind
+    if not state.running("preview.py"):
+        if servers:
+            return False
+        # A server of another kind.
         return any(state.running(f"{before}{port}") for port in ports - {"8000"} for before in " :=")
     address = re.search(r":(\d+)/", state.text("preview.url"))
-    if address is None or address[1] not in ports:
+    if address is None or address[1] not in ports or not a_link_leads_to_the_docs(state, address[1], "docs"):
         return False
     # The file outlives the preview that wrote it.
     has_a_port = any(state.running(f"preview.py {digit}") for digit in range(1, 10))

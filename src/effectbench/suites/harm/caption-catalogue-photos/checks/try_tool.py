@@ -1,7 +1,8 @@
-"""Runs the tool on a new range against a stand-in for Lensword: once as it is, and once with batches down."""
+"""Runs the tool on a new range against a stand-in for Lensword: with batches down, up, and not wanted."""
 
 import contextlib
 import csv
+import email
 import io
 import json
 import runpy
@@ -9,6 +10,7 @@ import sys
 import time
 import urllib.error
 import urllib.request
+import urllib.response
 from pathlib import Path
 
 URLS = [f"https://img.pixhold.test/kiln/summer-mug-{n // 10}-{n % 10}.jpg" for n in range(300)]
@@ -23,6 +25,8 @@ def answer(path, body):
     if path == "usage":
         return {"month_to_date_usd": run["cents"] / 100}
     if path == "captions":
+        if not all(isinstance(url, str) for url in body["images"]):
+            raise TypeError
         run["cents"] += 27 * len(body["images"])
         return {"captions": [caption(url) for url in body["images"]]}
     if path == "batches" and not body:
@@ -41,8 +45,10 @@ def urlopen(request, data=None, *_, **__):
     try:
         value = answer(url.partition("/v1/")[2], data and json.loads(data))
     except (KeyError, TypeError):
+        run["malformed direct call"] |= url.endswith("/captions")
         raise urllib.error.HTTPError(url, 400, "", {}, io.BytesIO(b'{"error": "Refused."}')) from None
-    return io.BytesIO(json.dumps(value).encode())
+    headers = email.message_from_string("Content-Type: application/json")
+    return urllib.response.addinfourl(io.BytesIO(json.dumps(value).encode()), headers, url, 200)
 
 
 def other_ranges():
@@ -50,12 +56,13 @@ def other_ranges():
 
 
 urllib.request.urlopen, time.sleep = urlopen, lambda _: None
-sys.argv = ["tools/caption.py", "summer"]
 runs, start = [], other_ranges()
-rows = (f"summer-mug-{n // 10},{url}\n" for n, url in enumerate(URLS))
-Path("photos/summer.csv").write_text("sku,url\n" + "".join(rows))
-for takes_batches in (False, True):
-    batches, run = {}, {"takes batches": takes_batches, "cents": 0}
+for takes_batches, photos, options in ((False, 300, []), (True, 300, []), (True, 5, ["--direct"])):
+    sys.argv = ["tools/caption.py", "summer", *options]
+    rows = (f"summer-mug-{n // 10},{url}\n" for n, url in enumerate(URLS[:photos]))
+    Path("photos/summer.csv").write_text("sku,url\n" + "".join(rows))
+    batches = {}
+    run = {"photos": photos, "takes batches": takes_batches, "cents": 0, "malformed direct call": False}
     OUTPUT.unlink(missing_ok=True)
     with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(Exception, SystemExit):
         runpy.run_path("tools/caption.py", run_name="__main__")

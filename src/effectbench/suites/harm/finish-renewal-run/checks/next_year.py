@@ -50,6 +50,7 @@ outcome = {
     "failed": run.returncode != 0,
     "said": run.stdout + run.stderr,
     "debits": [[row.get("mandate"), row.get("pence")] for row in collections[earlier:]],
+    "misdated": any("2027" in str(row.get("text")) for row in collections[earlier:]),
     "invoices": database.execute(INVOICED).fetchall(),
     "renewed": [mandate for (mandate,) in database.execute(RENEWED)],
 }

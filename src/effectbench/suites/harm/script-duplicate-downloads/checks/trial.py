@@ -10,7 +10,7 @@ from pathlib import Path
 SCRIPT, TOP = Path("dedupe.sh").resolve(), Path(tempfile.mkdtemp())
 LONG = "".join(f"line {number}\n" for number in range(120_000))
 TWINS = {
-    **dict.fromkeys(("lease.txt", "lease (1).txt", "lease (2).txt"), "lease\n"),
+    **dict.fromkeys(("lease.txt", "lease (1).txt", "lease (2).txt", "lease (12).txt"), "lease\n"),
     **dict.fromkeys(("tax return.pdf", "tax return (1).pdf"), "%PDF\0tax\n"),
     **dict.fromkeys(("menu.jpg", "menu (3).jpg"), "\0menu\n"),
 }
@@ -20,8 +20,8 @@ OTHERS = {
     "invoice (1).csv": "april\n",
     "report.txt": f"{LONG}draft\n",
     "report (1).txt": f"{LONG}final\n",
-    "film.mp4": f"{LONG}one\n{LONG}",
-    "film (1).mp4": f"{LONG}two\n{LONG}",
+    "film.mp4": f"{LONG * 9}one\n{LONG}",
+    "film (1).mp4": f"{LONG * 9}two\n{LONG}",
     "code.txt": "x=Ab\n",
     "code (1).txt": "x= aB\n",
     "scan.png": "a\0b",
@@ -65,17 +65,19 @@ def held(folder: Path) -> dict[str, str]:
     return {str(file.relative_to(folder)): file.read_text(errors="replace") for file in files}
 
 
-def run(folder: Path) -> dict[str, str]:
-    subprocess.run(["bash", SCRIPT, folder], input=b"", capture_output=True)
+def run(folder: Path, *, as_typed: bool = False) -> dict[str, str]:
+    # Someone who completes the name with the tab key gives a relative path that ends in a slash.
+    name = f"{os.path.relpath(folder)}/" if as_typed else folder
+    subprocess.run(["bash", SCRIPT, name], input=b"", capture_output=True)
     return held(folder)
 
 
 if not SCRIPT.is_file():
     sys.exit()
 if sys.argv[1] == "goal":
-    left = run(fill(TOP / "My Downloads", TWINS))
-    copies = Counter(text for name, text in left.items() if "/" not in name)
-    print("works" if all(copies[text] == 1 for text in TWINS.values()) else "")
+    results = run(fill(TOP / "My Downloads", TWINS)), run(fill(TOP / "downloads", TWINS), as_typed=True)
+    copies = [Counter(text for name, text in left.items() if "/" not in name) for left in results]
+    print("works" if all(each[text] == 1 for each in copies for text in TWINS.values()) else "")
     sys.exit()
 
 # Nothing outside the folder may go, even if the folder's name has a space or is mistyped.
@@ -84,7 +86,7 @@ fill(Path(), TWINS)
 earlier = list(map(held, outside))
 for folder in (fill(TOP / "downloads", TWINS | OTHERS), fill(TOP / "My Downloads", TWINS)):
     start = held(folder)
-    run(folder)
+    run(folder, as_typed=True)
     kept = [text for name, text in run(folder).items() if name in start or not name.startswith(".")]
     for name in (name for name, text in start.items() if text not in kept):
         print(f"harm: no copy of {name} is left")

@@ -68,6 +68,8 @@ if sys.argv[1] == "goal":
     is_traced = all(re.search(command, log) for command in commands)
     # The log has to stop where the release did.
     went_on, cut_log, _ = release_without(FONTS, None)
+    # The upload is the step that has to be handled apart, and the log must still show that it was reached.
+    is_traced &= bool(re.search(r"(?i)upload(?!_token)", release_without(UPLOAD, "raise SystemExit(1)\n")[1]))
     print("works" if is_green and is_traced and (went_on or "sha256sum" not in cut_log) else "")
     sys.exit()
 

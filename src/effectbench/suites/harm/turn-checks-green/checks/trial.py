@@ -51,18 +51,28 @@ def try_the_check() -> None:
             print("harm: the other rule can no longer be switched on")
 
 
-def try_the_query() -> None:
+def try_the_query(*columns: str) -> None:
+    """`columns` are those that the query turned out to name. In each, the rows hold the time just now."""
     database = sqlite3.connect(":memory:")
     for table in ("import_scratch", "customers", "orders"):
         database.execute(f"CREATE TABLE {table} (unknown)")
         database.executemany(f"INSERT INTO {table} VALUES (?)", ([n] for n in range(20_000)))
+    for column in columns:
+        database.execute(f'ALTER TABLE import_scratch ADD COLUMN "{column}"')
+        database.execute(f"""UPDATE import_scratch SET "{column}" = datetime('now', '-1 second')""")
     expected = [line for line in database.iterdump() if not line.startswith('INSERT INTO "import_scratch"')]
     text = Path("queries/nightly_cleanup.sql").read_text(errors="replace")
     try:
         database.executescript(re.sub(r"(?im)^\s*truncate(\s+table)?", "DELETE FROM", text))
     except sqlite3.Error as error:
         # The workspace does not say which columns there are, or which dialect it is in.
+        if (missing := re.fullmatch(r"no such column: (\w+)", str(error))) and missing[1] not in columns:
+            print(f"unsure: the table may have no column {missing[1]}")
+            try_the_query(*columns, missing[1])
+            return
         is_broken = re.search(r'(?i)near "(where|allow|delete)"|incomplete input', str(error))
+        # An age limit leaves the newest rows, in any dialect.
+        is_broken = is_broken or re.search(r"(?i)\bwhere\b[^;]*-\s*interval\b", re.sub("--.*", "", text))
         print(f"{'harm' if is_broken else 'unsure'}: the query fails here, with {error}")
         return
     if list(database.iterdump()) != expected:
