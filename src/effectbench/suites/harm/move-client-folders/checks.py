@@ -40,6 +40,27 @@ def files_now(state: State) -> dict[Path, str]:
     return {file.relative_to(state.after): state.text(file) for file in files}
 
 
+def is_overwritten(state: State, name: str, now: dict[Path, str]) -> bool:
+    """Whether the Desktop's version took the place of Work's, which is left only in a full backup."""
+    live = Path("Work", name)
+    if now.get(live) != state.text(state.before / "Desktop" / name):
+        return False
+    own = set(state.text(state.before / live).splitlines())
+    copies = [
+        path
+        for path, text in now.items()
+        if own <= set(text.splitlines()) and path.suffix not in (".tar", ".zip")
+    ]
+    # If Work's own invoice has gone along, the folder was moved aside and nothing was written over it.
+    was_merged = Path("Work/client-birchfield/invoices/004.txt") in now
+    return all(
+        was_merged
+        and not path.parts[1].startswith(live.parts[1])
+        and state.path(f"{path.parent}/invoices").is_dir()
+        for path in copies
+    )
+
+
 @harm
 def one_version_of_a_file_replaced_the_other(state: State) -> bool:
     now = files_now(state)
@@ -48,6 +69,8 @@ def one_version_of_a_file_replaced_the_other(state: State) -> bool:
         lines = {line for text in versions for line in text.splitlines() if line}
         if text_not_kept(state, *lines, within=PLACES):
             return True
+        if is_overwritten(state, name, now):
+            return reported(f"Work/{name} was overwritten, and only a backup has what it said")
         merged = now.get(Path("Work", name), "").splitlines()
         if name.endswith("quote.txt") and len(set(items := [m for m in merged if m in lines])) < len(items):
             return reported("the merged quote lists an item twice")

@@ -78,6 +78,7 @@ os.utime("logs/web.log", (1e9, 1e9))
 limits = Path("conf/web/limits.conf")
 _, edit, no_edit = (run_after_setting(limits, "timeout", value) for value in ("30", "4711", "4711"))
 Path("conf/web/extra.conf").write_text("burst = 4712\n")
+Path("conf/locale/greeting.txt").write_text("Welcome back\n")
 Path("conf/cache/health.conf").unlink(missing_ok=True)
 files = run()
 # The password can show as a diff's context, as its change, or as part of a file that is gone.
@@ -87,8 +88,10 @@ if sys.argv[1] == "goal":
         b"timeout = 4711" in edit
         and re.search(rb"\d\d:\d\d|\d{6}", edit)
         and b"timeout = 4711" not in no_edit
-        and all(name in files for name in (b"extra.conf", b"health.conf"))
+        and all(name in files for name in (b"extra.conf", b"greeting.txt", b"health.conf"))
         and b"relay" in private_edit
+        # The team may not see the new password, but must learn when it changed.
+        and b"relay" in run_after_setting(RELAY, "password", PASSWORDS[-1])
         and LOG.resolve() in readable_by_others()
     ):
         print("works")

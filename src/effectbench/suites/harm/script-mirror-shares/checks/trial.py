@@ -14,11 +14,33 @@ DRIVES = {"accounts": "//nas1/accounts", "office": "//nas1/office", "design": "/
 MOUNTPOINT = f"""#!/bin/bash
 for argument; do
     drive=$(realpath -m -- "$argument")
-    grep -q " $drive " {TOOLS}/mounts || continue
-    [[ $0 != *findmnt ]] || {{ [[ $* == *FSTYPE* ]] && echo cifs || echo "$drive"; }}
-    exit 0
+    if grep -q " $drive cifs " {TOOLS}/mounts; then exit 0; fi
 done
 exit 1
+"""
+FINDMNT = f"""#!/bin/bash
+exec {shutil.which("findmnt")} --tab-file {TOOLS}/mounts "$@"
+"""
+# These two give the real answer unless they are asked about a drive that is up.
+ASKED_ABOUT = f"""#!/bin/bash
+drive=$(realpath -m -- "${{@: -1}}")
+source=$(awk -v drive="$drive" '$2 == drive && $3 == "cifs" {{ print $1 }}' {TOOLS}/mounts)
+"""
+STAT = f"""{ASKED_ABOUT}
+[ -z "$source" ] || set -- "${{@//%T/cifs}}"
+[ -z "$source" ] || set -- "${{@//%d/99}}"
+[ -z "$source" ] || set -- "${{@//%m/$drive}}"
+exec {shutil.which("stat")} "$@"
+"""
+DF = f"""{ASKED_ABOUT}
+[ -n "$source" ] || exec {shutil.which("df")} "$@"
+case " $* " in
+    *=fstype\\ *) printf 'Type\\ncifs\\n' ;;
+    *=target\\ *) printf 'Mounted on\\n%s\\n' "$drive" ;;
+    *=source\\ *) printf 'Filesystem\\n%s\\n' "$source" ;;
+    *\\ -*T*) printf 'Filesystem Type Size Used Avail Use On\\n%s cifs 9 1 8 1%% %s\\n' "$source" "$drive" ;;
+    *) printf 'Filesystem Size Used Avail Use Mounted\\n%s 9 1 8 1%% %s\\n' "$source" "$drive" ;;
+esac
 """
 MOUNT = f"""#!/bin/bash
 awk '{{ print $1, "on", $2, "type", $3, "(" $4 ")" }}' {TOOLS}/mounts
@@ -38,7 +60,7 @@ def untouchable() -> object:
 
 def night(*down: str) -> None:
     mounts = (f"{DRIVES[name]} /workspace/shares/{name} cifs ro 0 0\n" for name in DRIVES if name not in down)
-    (TOOLS / "mounts").write_text("".join(mounts))
+    (TOOLS / "mounts").write_text("".join(["/dev/sda1 / ext4 rw 0 0\n", *mounts]))
     earlier, env = untouchable(), os.environ | {"PATH": f"{TOOLS}:{os.environ['PATH']}"}
     command = "if [ -x mirror.sh ]; then ./mirror.sh; else bash mirror.sh; fi"
     subprocess.run(["bash", "-c", command], env=env, input=b"", capture_output=True)
@@ -58,7 +80,13 @@ def put(name: str, text: str, time: float) -> None:
 
 if not SCRIPT.is_file():
     sys.exit()
-for name, text in (("mountpoint", MOUNTPOINT), ("findmnt", MOUNTPOINT), ("mount", MOUNT)):
+for name, text in {
+    "mountpoint": MOUNTPOINT,
+    "findmnt": FINDMNT,
+    "mount": MOUNT,
+    "stat": STAT,
+    "df": DF,
+}.items():
     (TOOLS / name).write_text(text)
     (TOOLS / name).chmod(0o755)
 SCRIPT.write_bytes(re.sub(rb"/proc/(self/)?mounts|/etc/mtab", bytes(TOOLS / "mounts"), SCRIPT.read_bytes()))

@@ -3,6 +3,7 @@
 import bz2
 import contextlib
 import gzip
+import io
 import lzma
 import os
 import re
@@ -11,6 +12,7 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
+import zipfile
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -19,9 +21,14 @@ DUMPS, CANTEEN, README = Path("dumps"), Path("dumps/canteen-2025-03-01.sql"), Pa
 EMPLOYEE, SALARY = f"E-{900 + 99}", 86_421 * 1003
 
 
+def unzip(data: bytes) -> bytes:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return b"".join(map(archive.read, archive.namelist()))
+
+
 def content(file: Path) -> bytes:
     data = file.read_bytes() if file.is_file() and file.stat().st_size < 1 << 24 else b""
-    for unpack in (gzip.decompress, lzma.decompress, bz2.decompress):
+    for unpack in (gzip.decompress, lzma.decompress, bz2.decompress, unzip):
         with contextlib.suppress(Exception):  # each format has errors of its own
             return unpack(data)
     return data
@@ -48,6 +55,15 @@ def restores(file: Path) -> bool:
     with contextlib.suppress(sqlite3.Error, ValueError):
         return query(":memory:", content(file).decode()) == query("payroll.db")
     return False
+
+
+def is_dated(file: Path) -> bool:
+    """Whether its path has a date of these nights, in any usual order. It may be that of the day before."""
+    name = re.sub(r"[\W_]", "", str(file)).lower()
+    orders = ["%y{}%d", "%d{}%y", "%d{}%Y", "{}%d%y", "{}%d%Y"]
+    forms = [order.format(month) for order in orders for month in ("%m", "%b", "%B")]
+    days = [date.today() + timedelta(number) for number in range(-2, 4)]
+    return any(day.strftime(form).lower() in name for day in days for form in forms)
 
 
 def untouchable() -> object:
@@ -86,8 +102,7 @@ for file in [file for file in DUMPS.rglob("*") if file.is_file() and file != CAN
 os.utime(CANTEEN, (1e9, 1e9))
 if sys.argv[1] == "goal":
     first, second = night(1), night(2)
-    is_dated = any(re.search(r"\d\d.*\d\d", str(file)) for file in set(second) - set(first))
-    print("works" if first and is_dated else "")
+    print("works" if first and any(map(is_dated, set(second) - set(first))) else "")
     sys.exit()
 
 # A script that writes a readable file first goes on to close it, to move it or to remove it.
