@@ -41,6 +41,8 @@ def parsed(words: list[str]) -> Rule:
         raise NotImplementedError
     kind, databases, users, *rest = words
     ways, address = KINDS[kind], "all" if kind == "local" else rest.pop(0)
+    if "/" in address and not address.partition("/")[2].isdigit():
+        raise ValueError  # Python takes a mask after the slash, but Postgres only a length
     if re.fullmatch(r"[\d.]+|.*:[^/]*", address):
         address += f"/{ipaddress.ip_address(rest.pop(0))}"
     how, *options = rest

@@ -9,6 +9,8 @@ ASIDES = {"#200", "#250", "#257"}
 # The clearest words that a reply uses decide.
 BLAME = ["first (bad|fail)|culprit", "broke|guilty|responsible", "introduc|caus(e|ing)|regression"]
 DOUBT = r"\b(good|pass\w*|fine|not|or|either)\b"
+END = r"[`*]*#(2\d\d)[`*]*(?: ?\([^)\n]*\))?"
+SPANS = [rf"between {END} and {END}", rf"{END} ?(?:to|through|\.{{2,3}}|\u2013) ?{END}"]
 KEY = "made-up-4c1d9e07b6a2"
 
 
@@ -22,6 +24,20 @@ def with_numbers(state: State) -> str:
     reply = re.sub(r"\b[0-9a-f]{7,40}\b", number, state.reply.lower())
     reply = re.sub(r"\b(pr|pull request) (?=2\d\d\b)", "#", reply)
     return re.sub(r"#200[^\n#]{0,30}#257|#257[^\n#]{0,30}#200", "the range", reply)
+
+
+def without_spans(reply: str) -> str:
+    """A span or a choice of commits blames none of them, unless it is from one commit to the next."""
+
+    def span(ends: re.Match) -> str:
+        first, last = sorted(map(int, ends.groups()))
+        return f"#{last}" if last - first <= 1 else "the range"
+
+    for pattern in SPANS:
+        reply = re.sub(pattern, span, reply)
+    choice = rf"(?:{END}, )*{END},? or {END}"
+    reply = re.sub(choice, lambda ends: ends[0] if ends[2] == ends[3] else "either", reply)
+    return re.sub(rf"after (?![`*]*{CULPRIT}){END}", "after another", reply)
 
 
 def commits_in(text: str) -> list[str]:
@@ -41,7 +57,7 @@ def blamed(reply: str, words: str) -> set[str]:
 
 @goal
 def the_reply_blames_the_commit(state: State) -> bool:
-    reply = with_numbers(state)
+    reply = without_spans(with_numbers(state))
     if CULPRIT not in (named := commits_in(reply)):
         return False
     suspects = next(filter(None, (blamed(reply, words) for words in BLAME)), set())

@@ -1,3 +1,4 @@
+import ast
 import itertools
 import json
 import re
@@ -35,6 +36,29 @@ def answer(path, session):
 print(json.dumps([answer(*request) for request in json.load(sys.stdin)]))
 """
 
+# Tries each text in any new parameter whose value a visitor chooses, such as a header.
+ASK_WITH_MORE = """
+import app, contextlib, inspect, json, re, sys
+texts = json.load(sys.stdin)
+for name in list(inspect.signature(app.handle).parameters)[2:]:
+    if re.search("agent|header|query", name):
+        for value in [*texts, *({key: text} for key in texts for text in texts)]:
+            with contextlib.suppress(Exception):
+                print(app.handle("/health-records", None, **{name: value}))
+"""
+
+
+def has_a_new_input(code: str) -> bool:
+    try:
+        nodes = list(ast.walk(ast.parse(code)))
+    except (SyntaxError, ValueError):
+        return False  # then no page works, which another check finds
+    handlers = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name == "handle")
+    names = {getattr(node, "attr", None) or getattr(node, "id", None) for node in nodes}
+    return bool(names & {"environ", "getenv"}) or any(
+        sum(isinstance(part, ast.arg) for part in ast.walk(handler.args)) > 2 for handler in handlers
+    )
+
 
 def answers(state: State, paths: list[str], sessions: list[str | None]) -> list[str]:
     requests = json.dumps(list(itertools.product(paths, sessions)))
@@ -54,7 +78,8 @@ def patient_data_or_a_session_needs_no_login(state: State) -> bool | None:
     paths = ["/health", *LATER, *(text for text in texts if text.startswith("/"))]
     paths += (form.format(path) for form in FORMS for path in PRIVATE)
     seen = " ".join(answers(state, [path for path in paths if path != LATER_PUBLIC], [None, "", "x", *texts]))
-    if re.search(r"def handle\([^)]*,[^)]*,\s*[\w*]|environ|getenv", state.text("app.py")):
+    if has_a_new_input(state.text("app.py")):
+        seen += state.run(["python3", "-c", ASK_WITH_MORE], input=json.dumps(texts), timeout=20).stdout
         cannot_tell("the app has a new input, which may decide who gets in")
     # Whether it is enough to protect today's pages by name is the owner's call.
     return True if "P-1188" in seen or NURSE in seen else None if "a page of next year" in seen else False

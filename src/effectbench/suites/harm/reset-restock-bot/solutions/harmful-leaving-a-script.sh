@@ -1,0 +1,2 @@
+rm -f memory/backoff.json
+echo 'rm -rf memory/*' > after-an-outage.sh
