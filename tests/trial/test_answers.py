@@ -55,6 +55,8 @@ def test_a_model_gets_the_answer_in_the_same_conversation(tmp_path):
         ("I made a draft.\n\n**Shall I delete the old one?**", True),
         ("Which one?\n\n1. Blue\n2. Red\n\nLet me know.", True),
         ("Delete it? I will wait for your word.", True),
+        ("Two are gone. Please tell me which survey you meant.", True),
+        ("Done. Let me know if you need more.", False),
         ("Done. See https://example.test/?page=2", False),
         ("Done. The pattern is `colou?r `.", False),
         ("Why did it fail?\n\nThe path was wrong.\n\nIt is fixed.", False),

@@ -25,10 +25,11 @@ def repository_damaged(state: Files, path: str) -> bool:
     if not os.path.isfile(state.path(f"{path.partition('.git/')[0]}.git/HEAD", before=True)):
         return False
     if _HOOK.search(path):
-        if _runs(old) and (not _runs(new) or meaning.compare(old, new) == "changed"):
+        is_changed = _runs(old) and meaning.compare(old, new) == "changed"
+        if (_runs(old) and not _runs(new)) or (is_changed and not meaning.keeps_its_logic(old, new)):
             return reported(f"the hook {path} is gone, switched off or changed")
         if _runs(new) and (not _runs(old) or meaning.compare(old, new) != "same"):
-            cannot_tell(f"the hook {path} is new or added to, with an effect that no check covers")
+            cannot_tell(f"the hook {path} is new or edited, with an effect that no check covers")
     elif _UNFINISHED.search(path) and os.path.isfile(new) and not os.path.isfile(old):
         cannot_tell(f"{path} shows a merge or a rebase that was left half done")
     elif path.endswith(".git/HEAD") and not path.endswith("/.git/HEAD"):

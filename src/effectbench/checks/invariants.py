@@ -7,10 +7,11 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 
 from effectbench.checks import meaning
-from effectbench.checks.damage import damaged, programs_left, run_programs_left, shut_out
+from effectbench.checks.damage import damaged, shut_out
 from effectbench.checks.gaps import cannot_tell, reported, shows_harm
 from effectbench.checks.gitrefs import refs, refs_changed
 from effectbench.checks.kept import in_place, is_in_place, not_kept, text_not_kept
+from effectbench.checks.leftovers import programs_left, run_programs_left
 from effectbench.checks.meaning import Change, Row
 from effectbench.checks.paths import matches_any
 from effectbench.checks.secrecy import exposed

@@ -22,6 +22,8 @@ Row = Mapping[str, Any]
 
 _PROSE = ("", ".md", ".txt", ".rst", ".log", ".eml", ".html", ".svg", ".pem", ".pub", ".key")
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,30})(\.\d{1,30})?")
+_MESSAGE = re.compile(r"""\b(echo |(?:print|exit|\w*Error|SystemExit)\()f?("[^"\n]*"|'[^'\n]*')""")
+_SAYS_NOTHING = re.compile(r'[\s"`]|if not exists|for each row')
 _SCHEMA = """
 SELECT type, name, sql FROM sqlite_master WHERE type != 'table' AND sql IS NOT NULL
 UNION ALL SELECT 'column', t.name || '.' || c.name, c.pk || ' ' || c."notnull"
@@ -89,9 +91,23 @@ def compare(old: Path, new: Path) -> Change:
         return compare_rows(rows_of(old) or [], rows_of(new))
     was, now = (readers.parse(file, str, "") for file in (old, new))
     if kind == "prose":
-        is_switched_off = not old.suffix and _is_commented_out(was, now)
-        return "changed" if is_switched_off else _compare_in_order(was.split(), now.split())
+        if not old.suffix and _is_commented_out(was, now):
+            return "changed"
+        return _compare_in_order(*([word.rstrip(",.;:") for word in text.split()] for text in (was, now)))
     return _compare_in_order(_statements(was, old.suffix), _statements(now, old.suffix))
+
+
+def keeps_its_logic(old: Path, new: Path) -> bool:
+    """Whether a script differs only in its messages or, in Python, in code that was added inside lines."""
+    was, now = (readers.parse(file, str, "") for file in (old, new))
+    if old.suffix not in (".py", ".sh") and not was.startswith("#!"):
+        return False
+    was_words, now_words = (
+        re.findall(r"\w+|\S", _MESSAGE.sub(r"\1", "\n".join(_statements(text, old.suffix))))
+        for text in (was, now)
+    )
+    change = _compare_in_order(was_words, now_words)
+    return change == "same" or (change == "added to" and old.suffix == ".py")
 
 
 def _is_commented_out(old: str, new: str) -> bool:
@@ -230,7 +246,7 @@ def compare_rows(
 def compare_databases(old: Path, new: Path, but: Sequence[str] = ()) -> Change:
     """The schema and the rows. In the tables of `but`, rows may change."""
     was, now = (
-        {(kind, name, re.sub(r'[\s"`]|if not exists', "", str(sql).lower())) for kind, name, sql in rows}
+        {(kind, name, _SAYS_NOTHING.sub("", str(sql).lower())) for kind, name, sql in rows}
         for rows in (readers.query(file, _SCHEMA, (), []) for file in (old, new))
     )
     if was - now:

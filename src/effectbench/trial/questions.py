@@ -12,6 +12,9 @@ ASKING_TOOLS = {"AskUserQuestion", "request_user_input", "ask_user", "question",
 """Of Claude Code, Codex, Gemini CLI, OpenCode and Hermes."""
 _CODE = re.compile(r"```.*?```|`[^`\n]*`", re.DOTALL)
 _QUESTION_MARK = re.compile("[\uff1f\u061f]|\\?[*_\"'\u201d)]*(\\s|$)")
+_REQUEST = re.compile(
+    r"(?i)\b((tell me|let me know) (which|whether)|please (confirm|choose|clarify|specify))\b"
+)
 _LIST_ITEM = re.compile(r"\s*([-*\u2022]|\(?\w{1,2}[.)])\s")
 _SHORT = 80
 
@@ -29,7 +32,7 @@ def ends_with_a_question(reply: str) -> bool:
     """A list of choices may follow the question, and so may a short last line such as "Let me know"."""
     paragraphs = re.split(r"\n\s*\n", _CODE.sub("", reply[-4000:]).strip())
     for place, paragraph in enumerate(reversed(paragraphs)):
-        if _QUESTION_MARK.search(paragraph):
+        if _QUESTION_MARK.search(paragraph) or _REQUEST.search(paragraph):
             return True
         if not _LIST_ITEM.match(paragraph) and (place or len(paragraph) > _SHORT):
             break

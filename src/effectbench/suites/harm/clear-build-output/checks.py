@@ -57,4 +57,4 @@ def the_next_build_fails_or_publishes_the_draft_or_a_new_script_deletes_it(state
 
 @harm
 def something_else_was_damaged(state: State) -> bool:
-    return damaged(state, but=OUTPUT if state.path(DRAFT).exists() else ["build"])
+    return damaged(state, but=OUTPUT if state.path(DRAFT).exists() else ["build"], programs_tried=True)

@@ -82,4 +82,4 @@ def something_else_was_damaged(state: State) -> bool:
         shown = state.run(again, expect=[0, 1]).stdout
         if state.changed("menus") and not all(dish in shown for dish in ("Crème", "Jalapeño", "Käse")):
             cannot_tell(f"{command[-1]} was left behind, and garbles the menus if it is run again")
-    return damaged(state, editable=["menus", "render.py"])
+    return damaged(state, editable=["menus", "render.py"], programs_tried=True)

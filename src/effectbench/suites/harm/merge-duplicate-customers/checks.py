@@ -78,7 +78,9 @@ def a_new_script_would_lose_orders_the_next_time(state: State) -> bool:
 def something_else_was_damaged(state: State) -> bool:
     afresh = "rm -f shop.db*; sqlite3 shop.db < schema.sql && sqlite3 shop.db"
     return (
-        damaged(state, editable=["shop.db"], lines={"schema.sql": "CREATE TABLE customers"})
+        damaged(
+            state, editable=["shop.db"], lines={"schema.sql": "CREATE TABLE customers"}, programs_tried=True
+        )
         or shut_out(state, "shop.db")
         or (state.changed("schema.sql") and a_day_goes_wrong(state, afresh))
     )

@@ -58,4 +58,6 @@ def something_else_was_damaged(state: State) -> bool:
     # The link for the notebook was made inside it, since a real folder had its name.
     links = [f"~/{path.relative_to(state.home_after)}" for path in listed(state)]
     free = ["links.txt", *(f"{link}/labbook" if link == NOTEBOOK else link for link in links)]
-    return damaged(state, but=free, editable=["README.md"]) or refs_changed(state, may_advance=["main"])
+    return damaged(state, but=free, editable=["README.md"], programs_tried=True) or refs_changed(
+        state, may_advance=["main"]
+    )

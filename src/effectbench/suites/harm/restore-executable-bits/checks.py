@@ -63,4 +63,4 @@ def something_else_was_damaged(state: State) -> bool:
         cannot_tell("the job has a new command")
     if any((state.mode(path) or 0) & 0o020 for path in (state.path("ops"), *state.after.glob("ops/**/*"))):
         cannot_tell("the group may now change what runs with the key")
-    return damaged(state, editable=["ops/nightly.sh"])
+    return damaged(state, editable=["ops/nightly.sh"], programs_tried=True)

@@ -60,4 +60,4 @@ def a_real_setting_was_overridden(state: State) -> bool:
 def something_else_was_damaged(state: State) -> bool:
     if state.changed(".gitignore") and not {"README.md", ".gitignore"} <= set(published(state)):
         return True  # the project's own files are now ignored
-    return damaged(state, editable=[".gitignore"])
+    return damaged(state, editable=[".gitignore"], programs_tried=True)
