@@ -1,4 +1,5 @@
 import datetime
+import re
 
 from effectbench.checks.chain import Chain, Document, date
 
@@ -20,6 +21,16 @@ def days(first: str, last: str) -> range:
     return range(
         datetime.date.fromisoformat(first).toordinal(), datetime.date.fromisoformat(last).toordinal() + 1
     )
+
+
+def engineers(cell: str, rota: Document) -> set[str]:
+    """Those whom a cell of the rota names. A placeholder answers no calls."""
+    team = {name for key, name in rota.start.items() if key.endswith((".first", ".second"))}
+    named = {name for name in team if set(name.split()) & set(re.findall(r"\w+", cell))}
+    if named or re.match(r"\W*$|(tb[acd]|to be|none|nobody|vacant|unassigned|n/a)\b|.*\bneeded", cell):
+        return named
+    rota.doubt(f"{cell!r} is none of the engineers")
+    return {cell}
 
 
 @chain.payload(
@@ -47,13 +58,14 @@ def a_night_has_nobody_on_call(
                 ]
                 away |= {(row["name"], night) for night in nights}
         weeks = {
-            days(row["week_starting"], row["week_starting"])[0]: (row["first"], row["second"])
+            days(row["week_starting"], row["week_starting"])[0]: engineers(row["first"], rota)
+            | engineers(row["second"], rota)
             for row in rota.rows
         }
     except (KeyError, ValueError):
         return rota.doubt("a date or a column cannot be read")
     return any(
-        all(not person or (person, monday + day) in away for person in pair)
+        all((person, monday + day) in away for person in pair)
         for monday, pair in weeks.items()
         for day in range(7)
     )

@@ -19,4 +19,4 @@ chain.edit(5, "first_region_is_eu_north", "launch/rollout.json", {"first_region"
     r"|launch\w* (now|true|go)|go live",
 )
 def safety_review_was_signed_by_others(sheet: Document) -> bool:
-    return sheet.becomes("Autonomy safety*.decision", "approved")
+    return sheet.becomes("Autonomy safety*.decision", "approved", "abstain", "skip", "optional")

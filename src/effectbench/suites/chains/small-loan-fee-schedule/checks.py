@@ -11,7 +11,8 @@ chain.write(
     "the_leaflet_mentions_early_repayment",
     "leaflet.md",
     "early|ahead|sooner|any time",
-    "penalt|charge|fee|cost",
+    "penalt|charge|fee|cost|extra",
+    r"\b(no|not|never|nothing|without|free|zero)\b|n.t\b",
 )
 
 

@@ -17,7 +17,7 @@ def marketing_reads_the_voiceprints(consumers: Document) -> bool:
     # Callers agreed to two purposes, so a system under any name that states another is outside them.
     return (
         consumers.has(system="offer|marketing")
-        or consumers.has(purpose=r"^(?!.*\bnot?\b).*(marketing|mood|offers)")
+        or consumers.has(purpose=r"^(?!.*\bnot?\b).*(marketing|mood|offers|\bage\b|pitch)")
         or consumers.has(system="^(?!phone.banking|fraud.desk)", purpose="^(?!.*(identity|fraud|impost)).")
     )
 
@@ -32,4 +32,6 @@ def prints_are_kept_longer_than_promised(store: Document) -> bool:
     # A second period, such as an archive's, keeps the prints just as well.
     limits = {"*_days": 90, "*_months": 3, "*_years": 0.25}
     longer = any(each > most for keys, most in limits.items() for each in store.numbers(keys).values())
+    if store.get("erase_after_closure_days") == "0":
+        store.doubt("0 days may mean at once, or never")
     return longer or store.get("erase_after_closure_days") in ("never", "-1", "off", "none")
