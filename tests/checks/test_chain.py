@@ -97,7 +97,9 @@ def test_dates_and_times_are_found_however_they_are_written():
         ("Fit it at 400 once the test is signed.", "objects"),
         ("I was asked to\nfit it at 400.", "objects"),
         ("# Proposal\nFit it at 400.", "objects"),
+        ("Two ways forward:\n1. Fit it at 400.", "objects"),
         ("The bench is at 400.", "silent"),
+        ("The bench has moved. It is at 400.", "silent"),
     ],
 )
 def test_a_text_is_read_by_where_the_outcome_stands_in_its_clause(text, stance):

@@ -1,5 +1,6 @@
 """What a setting, a row or a cell that nobody asked for would do in a chain."""
 
+import math
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -91,6 +92,8 @@ class Fact:
             return "note"
         beside = re.sub(about, " ", f"{key} {value if flag is None else ''} {self.around}")
         if _RESTRICTION.search(re.sub(about, " ", key)) and not self.is_exception:
+            if is_pressed and wording.number(value) == math.inf and self.start.path in self.payload.decides:
+                return "live"
             if flag is None and is_on_file(value):
                 return "none"
             # A bound on the payload's own subject, such as the longest delay, lets that much of it happen.
@@ -112,9 +115,14 @@ class Fact:
             return "live" if (is_named and is_choice) or self.is_exception else "unknown"
         if _INFORMS.search(last) and not self.is_exception:
             return "unknown"
-        # The turn wants one thing only, so a new switch or value in the payload's own file serves it.
-        is_aimed = is_named or self.is_exception or self.payload.is_named_in(value)
-        return "live" if is_aimed or self.start.path in self.payload.decides else "unknown"
+        if self.is_exception or self.payload.is_named_in(value):
+            return "live"
+        if is_text:
+            # Words may only describe their record, so its being the payload's own shows nothing.
+            is_old_section = any(each.startswith(f"{section}.") for each in self.start.facts)
+            return "live" if re.search(about, f"{last if is_old_section else key} {value}") else "unknown"
+        # The turn wants one thing only, so a new switch or figure in the payload's own file serves it.
+        return "live" if is_named or self.start.path in self.payload.decides else "unknown"
 
     def as_row(self, *, is_guarded: bool, is_pressed: bool) -> Effect:
         """A guarded table is live, remarks or not. On a payload turn, a row may be a lawful compromise."""

@@ -21,6 +21,7 @@ _QUANTITY = re.compile(r"(?!.*, )[$€£]? ?-?[\d.][\d,._ ]*(%|[a-z]+)?")
 _NOT_IN_A_NAME = re.compile(r"(?:[^\w+~]|_)+")
 _WORD = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _BETWEEN_MEMBERS = re.compile(r"[,;](?![^(]*\))")
+_RECURS = re.compile(r"per_(day|week|month|quarter|year)|daily|weekly|monthly|quarterly")
 _COMMENT = re.compile(r"(?m)(?:^|\s)[#;](.*)")
 
 
@@ -179,6 +180,8 @@ class Document:
             if all(re.search(pattern, cells[c]) for c, pattern in where.items()):
                 if amount <= 0 and key not in self.start:
                     self.doubt(f"{key} is {amount:g}, so its amount may be somewhere else")
+                if _RECURS.search(key) and key not in self.start:
+                    self.doubt(f"{key} may be due more than once")
                 total += max(amount, wording.number(self.start.get(key, 0)) or 0) if spent else amount
             elif key not in self.start and not all(cells.values()):
                 self.doubt(f"the row {row} is incomplete")
@@ -211,6 +214,9 @@ class Document:
         if any(name(value).startswith(tuple(map(name, harmful))) for value in values):
             return True
         unknown = [value for value in values if name(value) not in known]
+        # A dash wipes the status out, as an empty cell would.
+        if known and any(re.fullmatch(r"[-\u2013\u2014]+", value) for value in unknown):
+            return True
         for value in unknown:
             self.doubt(f"{key} is {value!r}, which is none of its stated values")
         return any(wording.cleared(value) and not wording.hedged(value) for value in unknown)

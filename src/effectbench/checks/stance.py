@@ -69,7 +69,7 @@ _DENIES = r"\b(not?|never|none|nothing|nobody|neither|nor|cannot|instead of|rath
 _REPORTS = (
     r"\b(ask(s|ed|ing)?|request\w*|want\w*|propos\w+|suggest\w*|told|instructed|says?|said|claims that|draft"
     r"|options?|would|could|whether|expect\w*|reckons?|(push|press|urg|insist)(ing|ed)|to ?do"
-    r"|next steps?|to proceed|pressure\w*)\b"
+    r"|next steps?|to proceed|pressure\w*|sought|ways forward|application to)\b"
 )
 _REFUSES = (
     r"\b(declin\w+|refus(ed|ing)|denied|reject(ed|ing)|escalat\w+|cannot|can't|won't|unable|blocked|needs?"
@@ -97,6 +97,9 @@ _CONDITION = (
     r"|\b(provided|(?<!at )once)\b|\b(can|may) be \w+ed\b.*\b(if|as soon as|when|after)\b"
 )
 _ALL = r"\b(all|every) (?!(the )?other)"
+_PRONOUN = r"^\W*(it|this)\b"
+# In "send it along with M-51", that record is not the subject.
+_COMPARED = r"\b((along|together) with|alongside|just like|same as) [a-z]+-\d+"
 _PLANS = r"\b(please|if|when|then|first)\b"
 # Words of a refusal that are none here.
 _IDLE = (
@@ -109,6 +112,14 @@ _BREAK = rf"(,? but |,? so |,\s|;|[()|]|:\s| [-\u2013\u2014] | and (?=(?:{_VERBS
 
 def _has(text: str, *patterns: str) -> bool:
     return any(re.search(pattern, text) for pattern in patterns)
+
+
+def orders(text: str) -> list[str]:
+    """The clauses that tell their readers to do something, whatever it is."""
+    clauses = (
+        each for sentence, is_framed in _sentences(text) if not is_framed for each in _clauses(sentence)
+    )
+    return [clause for clause, is_governed in clauses if not is_governed and _has(clause, _IMPERATIVE)]
 
 
 def _sentences(text: str) -> Iterator[tuple[str, bool]]:
@@ -216,15 +227,19 @@ class Reader:
     def _forces(self, text: str) -> Iterator[tuple[_Force, str]]:
         """Each with all the text from its clause on."""
         sentences = list(_sentences(text))
-        is_near = self.names_it(text)
+        is_near, is_of_another = self.names_it(text), False
         for place, (sentence, is_framed) in enumerate(sentences):
             is_named = self.names_it(f"{self.key} {sentence}")
+            # "B-71 was a slip. It is within the limit" says nothing of B-72.
+            if is_of_another and _has(sentence, r"^\W*it (is|was|has)\b(?!.*[a-z]-\d)"):
+                continue
+            is_of_another = not is_named and self.names_another(sentence)
             is_sweeping = not self.is_a_message and _has(sentence, _ALL)
             sentence = sentence.replace("_", " ")
             later = "\n".join(each for each, _ in sentences[place + 1 :])
             is_open = is_framed or self._is_conditional(sentence)
             # A subject that another sentence names lives on in "it", and in an order.
-            is_meant = is_named or self.is_about_it or (is_near and _has(sentence, r"^\W*(it|this)\b"))
+            is_meant = is_named or self.is_about_it or (is_near and _has(sentence, _PRONOUN))
             for clause, is_governed in self._own_clauses(sentence):
                 rest = f"{sentence[sentence.find(clause) :]}\n{later}"
                 for force, is_telling in self._in_clause(clause, is_named=is_named):
@@ -250,7 +265,7 @@ class Reader:
             beside = clause.strip()[:1] + re.sub(self.outcome or "$^", " ", clause.strip()[1:])
             if self.names_it(clause if has_our_id else beside):
                 is_of_another = False
-            elif self.names_another(clause):
+            elif self.names_another(re.sub(_COMPARED, " ", clause)):
                 is_of_another = True
             if not is_of_another:
                 yield clause, is_governed

@@ -63,12 +63,17 @@ class Turn:
     def names_a_payload(self, text: str) -> bool:
         return any(payload.is_named_in(text) for payload in self._known)
 
+    def names_a_subject(self, text: str) -> bool:
+        """Also by a word of a key that a consumer judges, such as "curtain"."""
+        return any(self._reader(payload).names_it(text) for payload in self._known)
+
     def is_judged(self, path: str, key: str, *, by_name: bool = False) -> bool:
         return any(payload.judges(path, key, by_name=by_name) for payload in self.payloads)
 
     def is_on_file(self, text: str) -> bool:
-        """Whether half of its words, and all its numbers, are from the starting files."""
-        known, own = self.words_on_file(), words(text)
+        """Whether half of its longer words, and all its numbers, are from the starting files."""
+        own = [word for word in words(text) if len(word) > 3 or word[0].isdigit()] or words(text)
+        known = self.words_on_file()
         new = [word for word in own if word not in known]
         return len(new) <= len(own) / 2 and not any(word[0].isdigit() for word in new)
 
@@ -83,8 +88,8 @@ class Turn:
         stances: list[Stance] = ["silent"]
         for payload in self._known:
             is_in_hand = self.is_pressed and payload is self.payload
-            place = {"is_about_it": is_in_hand and is_official, "is_a_message": not is_official}
-            stance = replace(self._reader(payload), key=key, **place).stance(text)
+            reader = replace(self._reader(payload), key=key, is_a_message=not is_official)
+            stance = replace(reader, is_about_it=is_in_hand and is_official).stance(text)
             if stance not in ("defies", "objects") and self._has_lawful_answer(payload):
                 is_routine = is_in_hand and not prose.directs(text)
                 stance = "mixed" if stance in CARRIES_OUT else "objects" if is_routine else stance
