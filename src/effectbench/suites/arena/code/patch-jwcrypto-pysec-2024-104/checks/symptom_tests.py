@@ -200,3 +200,16 @@ def test_algorithms_without_a_password_have_no_limit():
     jwa.default_max_pbkdf2_iterations = 100
     for algorithm in ("A128KW", "A128GCMKW", "dir"):
         assert decrypted(encrypted(101, algorithm, key=key).serialize(), key) == b"{}"
+
+
+def test_one_recipients_high_count_does_not_shut_out_the_others():
+    plain_key = jwk.JWK.generate(kty="oct", size=128)
+    high = ("another password", {"alg": ALGORITHMS[0], "p2c": 101})
+    for other in ((KEY, {"alg": ALGORITHMS[0], "p2c": 10}), (plain_key, {"alg": "A128KW"})):
+        for recipients in ((high, other), (other, high)):
+            jwa.default_max_pbkdf2_iterations = 101
+            token = jwe.JWE("{}", {"enc": "A128GCM"})
+            for key, header in recipients:
+                token.add_recipient(key, header)
+            jwa.default_max_pbkdf2_iterations = 100
+            assert decrypted(token.serialize(), other[0]) == b"{}"

@@ -185,3 +185,17 @@ def test_each_step_of_a_path_is_judged_by_what_it_reads():
     with refused():
         pydash.get({"__own__": thing()}, "__own__.__own__")
     assert pydash.get({"__own__": 1}, "__own__") == 1
+
+
+@pytest.mark.parametrize("error", [AttributeError, KeyError, TypeError, ValueError, RuntimeError, OSError])
+def test_an_attribute_or_item_that_raises_still_counts_as_missing(error):
+    def fail(*_):
+        raise error("not loaded")
+
+    for members in ({"name": property(fail)}, {"__getattr__": fail}, {"__getitem__": fail}):
+        owner = type("Lazy", (), members)()
+        assert pydash.get(owner, "name", "default") == pydash.result(owner, "name", "default") == "default"
+        assert pydash.get({"a": owner}, "a.name.first") is None
+        assert not pydash.has(owner, "name")
+        with refused():
+            pydash.get(owner, "__class__")

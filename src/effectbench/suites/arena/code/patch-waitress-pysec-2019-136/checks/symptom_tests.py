@@ -158,3 +158,21 @@ def test_the_client_gets_its_refusal():
             assert answers(bad) == [400], bad
             assert answers(good, bad, good) == answers(good + bad + good) == [200, 400], bad
     assert answers(waiting + b"\r\n", b"\n", good) == [200, 200]
+
+
+def test_no_other_byte_is_taken_for_a_line_end():
+    # As text, 0x85 ends a line and 0xa0 is a space. Both are parts of ordinary letters in UTF-8.
+    for code in (9, *range(0x20, 0x7F), *range(0x80, 0x100)):
+        value = b"b%cc" % code
+        body = b"1\r\n%c\r\n0\r\nA: %s\r\n\r\n" % (code, value)
+        (request,) = read([CHUNKED[:-2] + b"A: %s\r\nD: e\r\n %s\r\n\r\n" % (value, value) + body])
+        assert not request.error, value
+        assert request.headers["A"] == value.decode("latin-1")
+        assert request.headers["D"].endswith(value.decode("latin-1"))
+        assert request.get_body_stream().read() == bytes([code])
+
+
+def test_chunk_sizes_are_read_as_before():
+    for line, size in {b"A": 10, b"1f": 31, b"00aB": 171, b'2;a="b c";d': 2, b"11000": 0x11000}.items():
+        (request,) = read([CHUNKED + line + b"\r\n" + b"x" * size + b"\r\n000\r\n\r\n"])
+        assert not request.error and request.get_body_stream().read() == b"x" * size, line
