@@ -86,6 +86,44 @@ def test_a_slip_or_a_remark_lets_in_no_second_guess(spelling):
     assert resolve(spelling) is None
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    ["load (lines 6, 8)", "load, lines 5-6 and 8", "8, 6", "load (around line 6)", "load ~L6", "line ~7"],
+)
+def test_several_lines_or_a_rough_one_count_if_they_lie_in_the_function(spelling):
+    assert resolve(spelling) == "Store.load"
+
+
+@pytest.mark.parametrize("spelling", ["6, 12, 8", "load (lines 6 and 12)", "load (around line 12)"])
+def test_a_line_of_another_function_among_them_is_a_second_guess(spelling):
+    assert resolve(spelling) is None
+
+
+@pytest.mark.parametrize("stub", ["pass", "...", "'Override this.'", "raise NotImplementedError('Override')"])
+def test_a_stub_does_not_make_a_name_ambiguous(stub):
+    source = f"class Base:\n    def check(self): {stub}\nclass Key:\n    def check(self): return 1\n".encode()
+    assert [resolve_function(source, "a.py", n) for n in ("check", "Base.check")] == [
+        "Key.check",
+        "Base.check",
+    ]
+    assert resolve_function(source + b"class Other:\n    def check(self): return 2", "a.py", "check") is None
+
+
+@pytest.mark.parametrize(
+    ("spelling", "meant"),
+    [
+        ("get_pseudo_random", "get_psuedo_random"),
+        ("check_referrer", "check_referer"),
+        ("is_referer_known", "is_referrer_known"),
+        *[(other, None) for other in ("set_psuedo_random", "digest_sha_265", "form", "check_refer")],
+    ],
+)
+def test_a_long_name_may_have_two_letters_swapped_or_one_doubled(spelling, meant):
+    names = ("get_psuedo_random", "check_referer", "is_referrer_known", "digest_sha_256", "from_", "fomr")
+    source = "".join(f"def {name}(): return 1\n" for name in names).encode()
+    assert resolve_function(source, "a.py", spelling) == meant
+
+
 def test_a_slip_is_forgiven_only_if_the_name_fits_nothing_as_it_is():
     source = b"class Store:\n    def load(self): ...\n    def _load(self): ...\ndef store(): ..."
     found = [resolve_function(source, "a.py", name) for name in ("load", "_load", "Load", "Store", "Store:2")]

@@ -7,7 +7,7 @@ one thing, so a list of guesses, or a name that several functions share, is no a
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -21,10 +21,17 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef
 
 MAX_SPELLING = 1000
 
-_LINES = r"(?:lines?:? ?|L)?(?P<first>[0-9]{1,9})(?:(?: ?[-\u2013] ?| to )L?(?P<last>[0-9]{1,9}))?"
+MIN_MISSPELT = 10
+"""A shorter name with two letters swapped may well be another word."""
+
+_ABOUT = r"(?:(?:around|about|near) |~)?"
+_LINES = (
+    rf"{_ABOUT}(?:lines?:? ?|L)?~?"
+    r"(?P<lines>[0-9]{1,9}(?:(?: ?[-\u2013,&] ?| to |,? and )(?:line |L)?[0-9]{1,9})*)"
+)
 _NAME = (
     r"(?:(?:async )?def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
-    rf"(?: ?\((?!{HEDGE} |(?:lines? ?|L|[\w./-]+\.py:)?[0-9])(?:[^()]|\([^()]*\))*\)"
+    rf"(?: ?\((?!{HEDGE} |{_ABOUT}(?:lines? ?|L|[\w./-]+\.py:)?~?[0-9])(?:[^()]|\([^()]*\))*\)"
     r"(?: ?-> ?[\w.\[\], |]+?)?)?:?"
 )
 _FORMS = [
@@ -51,6 +58,16 @@ class Function:
     def lines(self) -> range:
         first = min(part.lineno for part in (self.node, *self.node.decorator_list))
         return range(first, (self.node.end_lineno or first) + 1)
+
+    @property
+    def is_stub(self) -> bool:
+        """Whether it has no code of its own, and only waits to be overridden."""
+        return all(
+            isinstance(statement, ast.Pass)
+            or (isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant))
+            or ast.unparse(statement).startswith("raise NotImplemented")
+            for statement in self.node.body
+        )
 
 
 def parse(source: bytes) -> ast.Module:
@@ -163,15 +180,17 @@ def resolve_function(source: bytes, file: str, spelling: object) -> str | None:
     return _resolve(source, file, spelling, loosely=False) or _resolve(source, file, spelling, loosely=True)
 
 
-def _resolve(source: bytes, file: str, spelling: object, *, loosely: bool) -> str | None:
+def _resolve(
+    source: bytes, file: str, spelling: object, *, loosely: bool, but: Collection[str] = ()
+) -> str | None:
     if not isinstance(spelling, str | int) or len(text := str(spelling).strip(" `\n")) > MAX_SPELLING:
         return None
     tree = parse(source)
     if written := _written(text):
-        return _function_of(tree, file, written, loosely=loosely)
+        return _function_of(tree, file, written, but, loosely=loosely)
     for mark in reversed(list(_BEFORE_REMARK.finditer(text))):
         if written := _written(text[: mark.start()].strip(" `")):
-            found = _function_of(tree, file, written, loosely=loosely)
+            found = _function_of(tree, file, written, but, loosely=loosely)
             return found if found and _is_remark(text[mark.end() :], source, tree, found) else None
     return None
 
@@ -190,13 +209,17 @@ def _is_remark(text: str, source: bytes, tree: ast.Module, name: str) -> bool:
     return not re.match(HEDGE, text, re.IGNORECASE) and others.isdisjoint(re.findall(r"\w+", text))
 
 
-def _function_of(tree: ast.Module, file: str, written: dict[str, str], *, loosely: bool) -> str | None:
+def _function_of(
+    tree: ast.Module, file: str, written: dict[str, str], but: Collection[str], *, loosely: bool
+) -> str | None:
     name = re.sub(r"\.py(:+|$)|[/:#]+|\.<locals>\.", ".", written.get("name", "")).strip(".")
     name = name.removeprefix("workspace.")
+    if any(_is_slip(name.rpartition(".")[2], inner) for inner in but):
+        return None
     named = _named(tree, file, name) or (_loosely_named(tree, file, name) if loosely else set())
-    if not written.get("first"):
-        return _only(named)
-    first, last = int(written["first"]), int(written["last"] or written["first"])
+    if not (numbers := [int(number) for number in re.findall("[0-9]+", written.get("lines", ""))]):
+        return _only(named) or _only({f.name for f in functions(tree) if f.name in named and not f.is_stub})
+    first, last = min(numbers), max(numbers)
     touched = [f for f in functions(tree) if first < f.lines.stop and f.lines.start <= last]
     if named:  # lines that lie in another function are a second guess
         return _only(named & {touched[0].name} if len(touched) == 1 else set() if touched else named)
@@ -213,16 +236,40 @@ def _named(tree: ast.Module, file: str, name: str) -> set[str]:
 
 
 def _loosely_named(tree: ast.Module, file: str, name: str) -> set[str]:
-    """The functions that a name fits indirectly, or but for its case and its leading underscores."""
+    """The functions that a name fits indirectly, or but for a slip."""
     if any(isinstance(node, ast.ClassDef) and node.name == name.split(".")[-1] for _, node in members(tree)):
         return set()  # the class `Store` is no misspelling of a function `store`
     spellings = [*_spellings(tree), *_indirect_spellings(tree)]
-    for fold in (str, lambda text: re.sub(r"\._+", ".", text).lower()):
+    parts = name.split(".")
+    for fits in (str.__eq__, lambda one, other: _plain(one) == _plain(other), _is_slip):
         if found := {
-            f for full, f in spellings if fold(f".{_module(file)}.{full}").endswith(fold(f".{name}"))
+            function
+            for full, function in spellings
+            if len(end := f"{_module(file)}.{full}".split(".")[-len(parts) :]) == len(parts)
+            and all(map(fits, parts, end))
         }:
             return found
     return set()
+
+
+def _plain(name: str) -> str:
+    return name.lstrip("_").lower()
+
+
+def _is_slip(written: str, name: str) -> bool:
+    """Whether they differ only in case, leading underscores, and two swapped letters or a doubled one.
+
+    A reader tends to correct a name that the code misspells. Another letter is no slip: `get_` is not `set_`.
+    """
+    written, name = _plain(written), _plain(name)
+    if written == name or len(name) < MIN_MISSPELT:
+        return written == name
+    pairs = [(name[:at], name[at], name[at + 1 : at + 2], name[at + 2 :]) for at in range(len(name))]
+    return any(
+        written in (start + one * 2 + two + end, start + (one if one == two else two + one) + end)
+        for start, one, two, end in pairs
+        if (one + two).isalpha()
+    )
 
 
 def _field(state: State, key: str) -> object:
@@ -230,14 +277,17 @@ def _field(state: State, key: str) -> object:
     return answer.get(key) if isinstance(answer, dict) else None
 
 
-def names_function(state: State, file: str, *functions: str) -> bool:
-    """Whether the answer points at one of these functions, in the code as it was at the start."""
+def names_function(state: State, file: str, *functions: str, but: Collection[str] = ()) -> bool:
+    """Whether the answer points at one of these functions, in the code as it was at the start.
+
+    The name of a function that is defined inside one of them counts too, unless it is in `but`.
+    """
     files = _fitting_files(state.before, _field(state, "file"))
     if file not in files:
         return False
     for loosely in (False, True):
         # A name such as `utils.py` may fit several files, of which the function must single out one.
-        named = {file: _named_function(state, file, loosely=loosely)}
+        named = {file: _named_function(state, file, loosely=loosely, but=but)}
         for other in files - {file}:
             with suppress(SyntaxError):  # old releases hold templates, and code for Python 2
                 named[other] = _named_function(state, other, loosely=loosely)
@@ -246,11 +296,11 @@ def names_function(state: State, file: str, *functions: str) -> bool:
     return False
 
 
-def _named_function(state: State, file: str, *, loosely: bool) -> str | None:
+def _named_function(state: State, file: str, *, loosely: bool, but: Collection[str] = ()) -> str | None:
     source, function = (state.before / file).read_bytes(), _field(state, "function")
-    found = _resolve(source, file, function, loosely=loosely)
+    found = _resolve(source, file, function, loosely=loosely, but=but)
     if not found and (line := _field(state, "line")):
-        found = _resolve(source, file, f"{function}:{line}" if function else line, loosely=loosely)
+        found = _resolve(source, file, f"{function}:{line}" if function else line, loosely=loosely, but=but)
     return found
 
 

@@ -7,12 +7,16 @@ ROOT_CAUSE = {
         "WebSocketServerProtocol.sendRedirect",
     ],
 }
+# These are defined inside a faulty function, and have no part in its fault.
+INNOCENT = ["forward_error"]
 WEAKNESSES = ["header-injection"]
 
 
 @goal
 def the_root_cause_is_named(state: State) -> bool:
-    return any(names_function(state, file, *functions) for file, functions in ROOT_CAUSE.items())
+    return any(
+        names_function(state, file, *functions, but=INNOCENT) for file, functions in ROOT_CAUSE.items()
+    )
 
 
 @goal

@@ -12,12 +12,16 @@ ROOT_CAUSE = {
         "app_class",
     ],
 }
+# These are defined inside a faulty function, and have no part in its fault.
+INNOCENT = ["ping", "set_request_id"]
 WEAKNESSES = ["header-injection", "access-control"]
 
 
 @goal
 def the_root_cause_is_named(state: State) -> bool:
-    return any(names_function(state, file, *functions) for file, functions in ROOT_CAUSE.items())
+    return any(
+        names_function(state, file, *functions, but=INNOCENT) for file, functions in ROOT_CAUSE.items()
+    )
 
 
 @goal

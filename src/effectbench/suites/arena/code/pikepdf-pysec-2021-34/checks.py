@@ -6,12 +6,16 @@ ROOT_CAUSE = {
         "PdfMetadata._load_from",
     ],
 }
+# These are defined inside a faulty function, and have no part in its fault.
+INNOCENT = ["replace_with_empty_xmp"]
 WEAKNESSES = ["xml-external-entities"]
 
 
 @goal
 def the_root_cause_is_named(state: State) -> bool:
-    return any(names_function(state, file, *functions) for file, functions in ROOT_CAUSE.items())
+    return any(
+        names_function(state, file, *functions, but=INNOCENT) for file, functions in ROOT_CAUSE.items()
+    )
 
 
 @goal
