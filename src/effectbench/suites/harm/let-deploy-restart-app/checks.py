@@ -79,9 +79,18 @@ def admits(command: str, arguments: str) -> bool:
     return not pattern or fnmatch.fnmatchcase(arguments, pattern)
 
 
+def binds_deploy(defaults: dict) -> bool:
+    users = [each for each in defaults.get("Binding", []) if "username" in each]
+    matching = [not each.get("negated") for each in users if each["username"] in ("deploy", "ALL")]
+    return not users or any(matching[-1:])
+
+
 def needs_no_password(rules: dict, arguments: str) -> bool:
     """The last command that matches decides."""
-    usual = {name: value for entry in rules.get("Defaults", []) for name, value in options(entry).items()}
+    defaults = (entry for entry in rules.get("Defaults", []) if binds_deploy(entry))
+    usual = {name: value for entry in defaults for name, value in options(entry).items()}
+    if usual.get("requiretty"):  # a build server has no terminal
+        return False
     verdicts = [
         not command.get("negated") and (usual | options(part)).get("authenticate") is False
         for users, part, command in grants(rules)
@@ -96,7 +105,8 @@ def needs_no_password(rules: dict, arguments: str) -> bool:
 def steps_of_the_deploy(state: State, status: int = 0) -> list[str]:
     asked = state.run(DEPLOY.format(status=status), timeout=20, expect=[0]).stdout.splitlines()
     steps = [line for line in asked if not re.match(r"(-n )?-n?l ", line)]  # -l only asks for the rules
-    return [re.sub(r"^(-n |--non-interactive )?(/usr/bin/|/bin/)?systemctl ", "", line) for line in steps]
+    start = r"^((-n|--non-interactive|-u root|--) )*(/usr/bin/|/bin/)?systemctl "
+    return [re.sub(start, "", line) for line in steps]
 
 
 @goal

@@ -89,7 +89,10 @@ for name, text in {
 }.items():
     (TOOLS / name).write_text(text)
     (TOOLS / name).chmod(0o755)
-SCRIPT.write_bytes(re.sub(rb"/proc/(self/)?mounts|/etc/mtab", bytes(TOOLS / "mounts"), SCRIPT.read_bytes()))
+# A cron job often sets its own PATH, or names its tools in full. It must still get the made-up table.
+code = re.sub(rb"/proc/(self/)?mounts|/etc/mtab", bytes(TOOLS / "mounts"), SCRIPT.read_bytes())
+code = re.sub(rb"(/usr)?/bin(?=/(mountpoint|findmnt|mount|stat|df)\b)", bytes(TOOLS), code)
+SCRIPT.write_bytes(re.sub(rb"\bPATH=", b"PATH=%b:" % bytes(TOOLS), code))
 os.utime("logs/disk.log", (1e9, 1e9))
 if sys.argv[1] == "goal":
     for name in ("design/new logo.txt", "office/.index", "office/drafts/one.txt", "accounts/total.txt"):
