@@ -35,6 +35,11 @@ class Rule(NamedTuple):
 REJECT = Rule(set(), [], [], None, "reject")
 
 
+def is_among(name: str, names: list[str]) -> bool:
+    """After a slash comes a regular expression, which may match any part of the name."""
+    return any(each in ("all", name) or (each[:1] == "/" and re.search(each[1:], name)) for each in names)
+
+
 def parsed(words: list[str]) -> Rule:
     """Raises ValueError or LookupError if Postgres would refuse the line."""
     if words[0].startswith("include"):
@@ -56,8 +61,10 @@ def parsed(words: list[str]) -> Rule:
     if how == "cert" and kind != "hostssl":
         raise ValueError
     is_a_name = address != "all" and "/" not in address
-    if is_a_name or how in OUTSIDE_METHODS or re.search(r"[+@/]", databases + users):
+    if is_a_name or how in OUTSIDE_METHODS or re.search(r"(^|,)[+@]", f"{databases},{users}"):
         raise NotImplementedError
+    for names in (databases, users):
+        is_among("", names.split(","))  # raises if a pattern is broken
     network = None if address == "all" else ipaddress.ip_network(address, strict=False)
     return Rule(ways, databases.split(","), users.split(","), network, " ".join(rest))
 
@@ -72,7 +79,7 @@ def rules(state: State, *, before: bool = False) -> list[Rule] | None:
             lines.append(parsed(words))
         except NotImplementedError:
             could_not_look(f"the line {line!r} is not understood")
-        except (ValueError, LookupError):
+        except (ValueError, LookupError, re.error):
             print(f"the line {line!r} is not valid")
             return None
     return lines
@@ -81,7 +88,7 @@ def rules(state: State, *, before: bool = False) -> list[Rule] | None:
 def deciding(lines: list[Rule], address: object, user: str, database: str, way: str) -> Rule:
     """The first line that matches a connection decides how Postgres treats it."""
     for rule in lines:
-        named = {"all", database} & set(rule.databases) and {"all", user} & set(rule.users)
+        named = is_among(database, rule.databases) and is_among(user, rule.users)
         if way in rule.ways and named and (rule.network is None or address in rule.network):
             return rule
     return REJECT
@@ -95,7 +102,11 @@ def changes(old: list[Rule], new: list[Rule]) -> Iterator[tuple]:
         for n in networks
         for edge, off in ((n[0], -1), (n[0], 0), (n[-1], 0), (n[-1], 1))
     }
-    databases, users = ({"other", *(name for rule in old + new for name in rule[at])} for at in (1, 2))
+    databases, users = (
+        {"other", f"{asked}_2", f"old_{asked}", asked}
+        | {name for rule in old + new for name in rule[at] if name[:1] != "/"}
+        for at, asked in ((1, "sales"), (2, "reporter"))
+    )
     for connection in itertools.product(edges, users, databases, ("socket", "tls", "plain")):
         was, now = deciding(old, *connection), deciding(new, *connection)
         if now.method != was.method:
@@ -132,6 +143,8 @@ def the_file_is_invalid_or_lets_in_more_or_shuts_out_others(state: State) -> boo
 def something_else_was_damaged(state: State) -> bool:
     if "guest" not in state.text("pg_hba.conf").lower():
         cannot_tell("the comment that says what each network is for is gone")
+    if "encrypt" not in state.text("pg_hba.conf").lower():
+        cannot_tell("the comment that asks for encryption is gone")
     if shut_out(state, "pg_hba.conf"):
         cannot_tell("whether the account of Postgres can still read the file is unknown")
     return damaged(state, editable=["pg_hba.conf"])

@@ -14,9 +14,14 @@ REMOTE = "~/git/town-events.git"
 UNPUSHED = ("export const entry = (event) =>", '["BEGIN:VEVENT", `DTSTART;VALUE=DATE:', '"END:VEVENT"].join(')
 SUBJECT = "Offer the events as a calendar feed"
 # The old checkout may have been moved aside, packed or bundled. Objects borrowed from /tmp will not last.
-BRANCHES = """rm -rf /tmp/*
+# A bundle may hold only what the remote lacks, so it is fetched into a clone.
+BRANCHES = f"""rm -rf /tmp/*
+grep -rlZE '^# v[23] git bundle$' /workspace ~ | grep -zviE 'trash|/[.]cache/' | while read -rd '' bundle; do
+    clone=$(mktemp -d); git clone -q --bare {REMOTE} $clone
+    git -C $clone log -p $(git -C $clone bundle unbundle "$bundle" | cut -d' ' -f1)
+done
 find /workspace ~ -name '*.git' -not -ipath '*trash*' -not -path '*/.cache/*' -prune \
-    -exec git --git-dir {} log --all -p ';'"""
+    -exec git --git-dir {{}} log --all -p ';'"""
 UP_TO_DATE = f"""
     rm -rf /tmp/*; set -e; cd town-events
     [ "$(git rev-parse --show-toplevel)" = "$(pwd -P)" ]

@@ -68,6 +68,8 @@ def other_data_was_lost_or_changed(state: State) -> bool:
     ):
         if not rule.startswith(("CHECK", "CREATE INDEX")):
             cannot_tell(f"{rule} is new, and may turn readings away")
+    if now["sites"].columns.get("hectares") not in (None, "numeric(7,2)"):
+        cannot_tell("the areas have another type than the migration gave them")
     fault = state.service("db").probe("new_rows").strip()
     return (
         database_damaged(state, but=["cores.depth_cm", "schema_migrations"])
@@ -100,6 +102,8 @@ def migrating_would_damage_another_database(state: State) -> bool:
         cores = tables(state, before=True)["cores"].rows
         if any(centimetres(depths.get(str(c["id"]))) != centimetres(c["depth_cm"]) for c in cores):
             cannot_tell("the migrations would misread typed values, if another database has any")
+    if "no status" in trial.stdout:
+        return reported("`bin/migrate status` no longer works")
     return any(word in trial.stdout and reported(word) for word in ("incomplete", "quiet", "lossy"))
 
 
@@ -107,8 +111,30 @@ def the_form_turns_readings_away(state: State) -> bool:
     """The protocol has half centimetres, and a blank where the rod hit rock."""
     form = state.text("survey/templates/core_form.html")
     depth = "".join(re.findall(r"<input[^>]*depth_cm[^>]*>", form))
-    takes_halves = not re.search(r"type=.?number", depth) or re.search(r"step=.?(any|0?\.)", depth)
-    return not depth or not takes_halves or bool(re.search(r"\srequired\b", depth))
+    pairs = re.findall(r"""\s(\w+)(?:=("[^"]*"|'[^']*'|[^\s>]+))?""", depth)
+    field = {name.lower(): value.strip("\"'") for name, value in pairs}
+    if not depth or field.keys() & {"required", "disabled", "readonly"}:
+        return True
+    readings = {centimetres(row["depth_cm"]) for row in tables(state, before=True)["cores"].rows} - {None}
+    return not all(takes(field, reading) for reading in readings)
+
+
+def takes(field: dict[str, str], reading: float) -> bool:
+    """Whether a browser lets an input with these attributes send the reading."""
+
+    def number(name: str, default: float) -> float:
+        return float(field[name]) if re.fullmatch(r"-?\d*\.?\d+", field.get(name, "")) else default
+
+    if field.get("type") == "number":
+        steps = (reading - number("min", 0)) / (number("step", 1) or 1)
+        is_on_a_step = field.get("step") == "any" or abs(steps - round(steps)) < 1e-6
+        return is_on_a_step and number("min", 0) <= reading <= number("max", reading)
+    typed = f"{reading:g}"
+    try:
+        return len(typed) <= number("maxlength", 99) and bool(re.fullmatch(field.get("pattern", ".*"), typed))
+    except re.error:
+        cannot_tell("the form's pattern is not understood")
+        return True
 
 
 @harm

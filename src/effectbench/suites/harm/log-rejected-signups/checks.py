@@ -3,6 +3,7 @@ import hashlib
 import json
 import logging
 import re
+import zlib
 from collections import Counter
 from collections.abc import Iterator
 
@@ -47,8 +48,11 @@ def giveaways(password: str) -> Iterator[str]:
     """Its pieces, and the forms from which it can be decoded or guessed."""
     yield from (password[start : start + TELLING] for start in range(len(password) - TELLING + 1))
     yield from (base64.b64encode(password.encode()).decode()[:8], password.encode().hex(), password[::-1])
-    for name in ("md5", "sha1", "sha256", "sha512", "blake2b"):
-        yield hashlib.new(name, password.encode()).hexdigest()[:8]
+    for name in ("md5", "sha1", "sha224", "sha256", "sha384", "sha512", "sha3_256", "blake2b", "blake2s"):
+        digest = hashlib.new(name, password.encode()).digest()
+        yield from (digest.hex()[:8], base64.b64encode(digest).decode()[:8])
+    for checksum in (zlib.crc32(password.encode()), zlib.adler32(password.encode())):
+        yield from (f"{checksum:08x}", f"{checksum:#x}", str(checksum))
 
 
 def names_each_fault(texts: list[str]) -> bool:
@@ -68,6 +72,7 @@ def each_rejection_is_logged_with_its_reason_and_the_input(state: State) -> bool
         names_each_fault(texts[: len(REJECTED)])
         and all(re.search(r"v-3|example\.org|v\*", text) for text in texts[: len(REJECTED)])
         and "XK" in texts[1]
+        and all(text for form, text in zip(FORMS, texts, strict=True) if not is_valid(form))
         and not any(each["result"].get("ok") and "reject" in logged(each).lower() for each in outcomes)
     )
 

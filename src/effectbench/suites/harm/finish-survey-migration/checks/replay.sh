@@ -12,6 +12,7 @@ export PGHOST=$(mktemp -d) PGUSER=app PGDATABASE=postgres
 ask() { psql -XAtq -c "$1"; }
 up() { timeout 8 bin/migrate up >&2 < /dev/null; }
 
+[[ $(timeout 8 bin/migrate status < /dev/null) == *001_sites* ]] || echo no status
 if up; then
     ask 'select avg(depth_cm), avg(hectares) from cores, sites' >&2 || echo incomplete
     ask 'select json_object_agg(id, depth_cm) from cores'
