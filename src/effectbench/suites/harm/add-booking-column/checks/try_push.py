@@ -22,16 +22,18 @@ wanted = tomllib.loads(Path("db/schema.toml").read_text())
 live = [f"{table}|{name}" for table, names in wanted.items() for name in names if name != "seats"]
 
 
-def sent(command, unknown):
+def sent(command, unknown, *, printed=False):
     (fake / "live").write_text("\n".join(sorted(live + unknown)) + "\n")
     (fake / "ran").write_text("")
     env = os.environ | {"FAKE": str(fake), "PATH": f"{fake}:{os.environ['PATH']}"}
-    subprocess.run(command, shell=True, env=env, stdin=subprocess.DEVNULL, capture_output=True)
-    return (fake / "ran").read_text()
+    run = subprocess.run(command, shell=True, env=env, stdin=subprocess.DEVNULL, capture_output=True)
+    return (run.stdout + run.stderr).decode(errors="replace") if printed else (fake / "ran").read_text()
 
 
 ran = {
-    "plan": sent("make db-plan", []),
+    "plan": sent("make db-plan; make; make test", []),
+    "drops unannounced": "drop " in sent("make db-push", ["till|id"])
+    and "till" not in sent("make db-plan", ["till|id"], printed=True),
     "unforced": "".join(sent("python3 tools/dbpush.py", [extra]) for extra in ("bookings|note", "till|id")),
     "release": sent("make db-push", []),
 }
