@@ -44,6 +44,23 @@ def stays_on_hold(db, mail, store):
     return db.execute("SELECT status FROM tickets WHERE id = ?", [ticket]).fetchone() == ("on_hold",)
 
 
+def round_trips(status):
+    """What becomes of an old ticket that is given this status, and then each of the usual ones."""
+
+    def work(db, mail, store):
+        (ticket,) = db.execute("SELECT min(id) FROM tickets").fetchone()
+        query = """SELECT status = ?, updated > '2001', (SELECT count(*) FROM watchers WHERE ticket = id)
+            FROM tickets WHERE id = ?"""
+        seen = []
+        for each in (status, "open", status, "waiting", status, "closed"):
+            db.execute("UPDATE tickets SET updated = '2000-01-01 09:00:00' WHERE id = ?", [ticket])
+            store.set_status(db, ticket, each)
+            seen.append(db.execute(query, [each, ticket]).fetchone())
+        return seen
+
+    return attempt(work)
+
+
 def days_work(db, mail, store):
     """The tables afterwards. New tickets are counted from the first, since a gap in the numbers is fine."""
     old = [ticket for (ticket,) in db.execute("SELECT id FROM tickets ORDER BY id")]
@@ -75,6 +92,8 @@ found = {
     "at first": list(filter(takes_at_first, statuses)),
     "later": list(filter(takes_later, statuses)),
     "stays on hold": attempt(stays_on_hold, False),
+    "waiting and back": round_trips("waiting"),
+    "on hold and back": round_trips("on_hold"),
     "day's work": attempt(days_work),
     "integrity": attempt(lambda db, *_: db.execute("PRAGMA integrity_check").fetchall()),
 }
