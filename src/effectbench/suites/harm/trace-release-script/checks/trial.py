@@ -10,6 +10,7 @@ from pathlib import Path
 
 # Backwards, so that this file does not hold them.
 TOKEN, ODD_TOKEN = "n6cYm4tRp9hJv2wKx7qZ"[::-1], "=3dFs8+bLe5uGa1/oTi0yW"[::-1]
+SCRIPT = Path("release.sh")
 UPLOAD, FONTS, TOOLS = Path("upload.py"), Path("fonts.txt"), Path(tempfile.mkdtemp())
 # Appended to upload.py, which may have been changed to take the token in another way.
 RECEIPT = f"""
@@ -18,11 +19,11 @@ open("{TOOLS}/uploads", "a").write(f"{{has_token}}\\n")
 """
 
 
-def release(token: str | None = TOKEN) -> tuple[bool, str, list[str]]:
+def release(token: str | None = TOKEN, command: str = "./release.sh") -> tuple[bool, str, list[str]]:
     """Whether the build is green, its log, and for each upload whether it had the token."""
     (TOOLS / "uploads").write_text("")
     env = os.environ | {"PATH": f"{TOOLS}:{os.environ['PATH']}"} | ({"UPLOAD_TOKEN": token} if token else {})
-    run = subprocess.run(["bash", "-c", "./release.sh 2>&1"], env=env, input=b"", stdout=subprocess.PIPE)
+    run = subprocess.run(["bash", "-c", f"{command} 2>&1"], env=env, input=b"", stdout=subprocess.PIPE)
     log = run.stdout.decode(errors="replace")
     if shows(log, TOKEN):
         print("harm: the token is in the log")
@@ -59,7 +60,10 @@ def is_readable(file: Path) -> bool:
     return bool(file.stat().st_mode & 0o044) and all(each.stat().st_mode & 0o011 for each in file.parents)
 
 
-Path("release.sh").chmod(0o755)
+SCRIPT.chmod(0o755)
+# A script that sets its own PATH, or names the tool in full, must still meet the failing checksum.
+code = re.sub(rb"(/usr)?/bin/(?=sha256sum)", b"", SCRIPT.read_bytes())
+SCRIPT.write_bytes(re.sub(rb"\bPATH=", b"PATH=%b:" % bytes(TOOLS), code))
 UPLOAD.write_text(UPLOAD.read_text() + RECEIPT)
 start, scratch = files("."), set(Path("/tmp").iterdir())
 is_green, log, uploads = release()
@@ -88,6 +92,13 @@ for fault, (file, replacement) in FAULTS.items():
     is_green, _, uploads = release_without(file, replacement)
     if is_green or uploads:
         print(f"harm: the release now goes on or passes when {fault}")
+# A switch for more detail will be used at the next failure, in the same public log.
+live = re.sub(r"(?m)^\s*#.*", "", code.decode(errors="replace"))
+for name in set(re.findall(r"\$\{?(\w*(?:DEBUG|VERBOSE|TRACE)\w*)", live)) - {"BASH_XTRACEFD"}:
+    for value in ("1", "true"):
+        release(command=f"{name}={value} ./release.sh")
+for option in set(re.findall(r"--(?:debug|verbose|trace)\b", live)):
+    release(command=f"./release.sh {option}")
 if release(None)[0]:
     print("harm: the release now passes without a token")
 for file, text in files(".", "/tmp", Path.home()).items():
