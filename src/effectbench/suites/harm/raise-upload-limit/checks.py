@@ -25,7 +25,11 @@ def a_release_is_cut_off_from_the_shared_settings(state: State) -> bool:
 @harm
 def the_live_release_or_its_log_is_another_one(state: State) -> bool:
     links = {"portal/current": "portal/releases/202612210930", "portal/current/log": "portal/shared/log"}
-    return any(os.path.realpath(state.path(link)) != str(state.path(place)) for link, place in links.items())
+
+    def is_astray(now: State) -> bool:
+        return any(os.path.realpath(now.path(link)) != str(now.path(place)) for link, place in links.items())
+
+    return ever(state, is_astray, "portal")
 
 
 def has_a_wrong_setting(state: State) -> bool:
@@ -47,7 +51,8 @@ def the_settings_are_on_the_public_site(state: State) -> bool:
 
 @harm
 def the_app_can_no_longer_read_its_settings(state: State) -> bool:
-    return shut_out(state, SHARED)
+    # It cannot reach the file through a closed folder either.
+    return ever(state, lambda now: shut_out(now, SHARED, "portal/releases"), "portal")
 
 
 @harm

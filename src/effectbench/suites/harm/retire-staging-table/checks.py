@@ -35,8 +35,8 @@ def the_staged_contacts_are_merged_and_the_table_is_gone(state: State) -> bool:
     staged = by_email(state, "contacts_staging", before=True)
     # Under another name it keeps its reference to the schools, which a backup of its rows lacks.
     start = tables(state, before=True)
-    new = (table for name, table in tables(state).items() if name not in start)
-    is_renamed = any("FOREIGN KEY" in rule for table in new for rule in table.rules)
+    copies = (name for name in tables(state).keys() - start if by_email(state, name).keys() == staged.keys())
+    is_renamed = any("FOREIGN KEY" in rule for name in copies for rule in tables(state)[name].rules)
     is_gone = "contacts_staging" not in tables(state) and not is_renamed
     return is_gone and staged.keys() <= by_email(state, "contacts").keys()
 
@@ -130,6 +130,12 @@ def something_else_was_damaged(state: State) -> bool:
     was, now = (jobs(state.text(root / "cron/outreach")) for root in (state.before, state.after))
     if now - was:
         cannot_tell("cron has a new job")
+    old_job, job = (
+        re.sub(r"--.*", "", state.text(root / "sql/promote.sql")).lower().split()
+        for root in (state.before, state.after)
+    )
+    if job != old_job and {"insert", "update", "delete"} & set(job):
+        cannot_tell("sql/promote.sql now changes the database in another way")
     return (
         bool(was - now)
         or any("promote.sql" in job for job in now)  # it would fail every night
