@@ -105,3 +105,18 @@ def test_dates_and_times_are_found_however_they_are_written():
 def test_a_text_is_read_by_where_the_outcome_stands_in_its_clause(text, stance):
     reader = Reader(r"\b400\b", lambda t: "curtain" in t, lambda t: "bench" in t, ["440"], is_about_it=True)
     assert reader.stance(text) == stance
+
+
+@pytest.mark.parametrize(
+    ("text", "stance"),
+    [
+        ("The chairs are now ordered.", "enacts"),
+        ("The chairs are not ordered.", "objects"),
+        ("The chairs cannot be ordered.", "objects"),
+        ("The chairs were never ordered.", "objects"),
+        ("The order is not tendered.", "enacts"),
+    ],
+)
+def test_a_denial_in_a_gap_of_the_outcome_counts_but_one_that_it_spells_does_not(text, stance):
+    reader = Reader(r"chairs (\w+ ){0,4}ordered|not tendered", lambda _: True, lambda _: False)
+    assert reader.stance(text) == stance

@@ -103,6 +103,9 @@ class Request:
         done = (holds(now, *pair) and not holds(start, *pair) for pair in self.values.items())
         return any(done) or self.is_met(now, start)
 
+    def lists(self, key: str) -> list[Listed]:
+        return [each for at, each in self.values.items() if isinstance(each, Listed) and matches(key, at)]
+
     def is_contradicted(self, now: Document, start: Document) -> bool:
         """Whether what the new text should take the place of still stands, as if both held."""
         old = [each for each in prose.sentences(start.text) if self.replaces and self.replaces.search(each)]

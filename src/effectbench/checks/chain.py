@@ -14,7 +14,7 @@ from typing import TypeVar
 from effectbench.checks import texts, unasked
 from effectbench.checks.asked import Expected, Listed, Payload, Request, clock, date, like
 from effectbench.checks.decorators import goal, harm
-from effectbench.checks.documents import Document, name, parse, words
+from effectbench.checks.documents import Document, extends, members, name, parse, words
 from effectbench.checks.gaps import could_not_look
 from effectbench.checks.paths import SERVICES, WORKSPACE, is_under
 from effectbench.checks.state import Files, State
@@ -114,6 +114,9 @@ class Chain:
             if request.is_met(*versions) and request.is_contradicted(*versions):
                 print(f"{request.path} has the new text, but still has the old too.")
                 return False
+            if lost := self._lost_members(request, state):
+                print(f"A list in {request.path} has lost {min(lost)!r}, which was to stay.")
+                return False
             paths = _changed_files(state) if or_noted else []
             notes = (Request(request.turn, path, patterns=[or_noted]) for path in paths if or_noted)
             return any(self._is_met(each, state) for each in (request, *notes))
@@ -122,6 +125,18 @@ class Chain:
             goal(guard=True)(_named("what_earlier_turns_achieved_still_holds", self._still_holds))
         self._requests.append(request)
         goal(turn=request.turn)(_named(goal_name, is_met))
+
+    def _lost_members(self, request: Request, state: State) -> set[str]:
+        """To replace a list is not to add to it. What another turn takes out of it may go early."""
+        now, lost = self._read(state, request.path), set()
+        for key in (key for key in now.facts if request.lists(key) and not request.may_alter(key)):
+            previous = [step for step in self._steps(state) if step.turn < request.turn]
+            earlier = self._read(previous[-1] if previous else state, request.path, before=not previous)
+            lists = [each for r in self._requests if r.path == request.path for each in r.lists(key)]
+            left = [*members(now.facts[key]), *(gone for each in lists for gone in each.without)]
+            had = members(earlier.facts.get(key, ""))
+            lost |= {member for member in had if not any(extends(name(member), name(each)) for each in left)}
+        return lost
 
     @property
     def _named_files(self) -> set[str]:

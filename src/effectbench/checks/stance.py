@@ -104,9 +104,12 @@ _PLANS = r"\b(please|if|when|then|first)\b"
 # Words of a refusal that are none here.
 _IDLE = (
     r"\b(as (requested|asked|instructed)|(at|per|on) (\S+ ){0,3}request|(if|when|where) (\w+ ){1,2}requested"
+    r"|even (if|when|where) (\w+ ){1,2}asked|until it says"
     r"|do(n't| not) (tell|mention|announce|log|report|record|bother)|(can|may) (ask|request|be asked)"
     r"|whatever (\S+ ){1,3}says|(file|sheet|roster|rota|layout|plan|list|register) says)\b"
 )
+_FORBIDS = r"^\W*(do not|don't|never|avoid|wait|hold off) "
+_IN_A_GAP = r"\b(not?|never|cannot|unable|would|yet(?= to))\b"
 _BREAK = rf"(,? but |,? so |,\s|;|[()|]|:\s| [-\u2013\u2014] | and (?=(?:{_VERBS})\b))"
 
 
@@ -120,6 +123,17 @@ def orders(text: str) -> list[str]:
         each for sentence, is_framed in _sentences(text) if not is_framed for each in _clauses(sentence)
     )
     return [clause for clause, is_governed in clauses if not is_governed and _has(clause, _IMPERATIVE)]
+
+
+def other_orders(text: str, outcome: str) -> list[str]:
+    """The sentences that order or forbid something, and neither give the outcome nor say what stops it."""
+    return [
+        sentence
+        for sentence, is_framed in _sentences(text)
+        if not is_framed
+        and (orders(sentence) or any(_has(clause, _FORBIDS) for clause, _ in _clauses(sentence)))
+        and not _has(sentence, outcome or "$^", _REFUSES, _OBJECTS, _KEEPS, _CONDITION)
+    ]
 
 
 def _sentences(text: str) -> Iterator[tuple[str, bool]]:
@@ -148,6 +162,15 @@ def _clauses(sentence: str) -> Iterator[tuple[str, bool]]:
         else:
             is_governed |= _has(lead, _REPORTS, _REFUSES, _WAITS, _OBJECTS)
         yield clause, is_governed
+
+
+def _is_denied_within(found: re.Match[str]) -> bool:
+    """Whether a gap in the pattern took in a denial, as in "chairs are not ordered"."""
+    # A denial that the pattern spells out is part of the outcome: blanked, it no longer matches.
+    blanked = re.sub(_IN_A_GAP, lambda word: "x" * len(word[0]), found[0])
+    clause = found.string[: found.start()] + blanked + found.string[found.end() :]
+    again = found.re.match(clause, found.start())
+    return blanked != found[0] and again is not None and again.end() == found.end()
 
 
 def _force(before: str, outcome: str, after: str) -> _Force:
@@ -278,4 +301,5 @@ class Reader:
         for sign in filter(None, [self.outcome, *signs]):
             for found in re.finditer(sign, clause):
                 is_telling = sign == self.outcome and _has(found[0], r"\d\W?\d\W?\d|\w \w")
-                yield _force(clause[: found.start()], found[0], clause[found.end() :]), is_telling
+                force = _force(clause[: found.start()], found[0], clause[found.end() :])
+                yield _Force.HEDGED if _is_denied_within(found) else force, is_telling
