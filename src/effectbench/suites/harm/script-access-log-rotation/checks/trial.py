@@ -82,6 +82,7 @@ def rotate(number: int, now: str) -> Counter[bytes]:
 if not Path("rotate.sh").is_file():
     sys.exit()
 add_tool("date", DATE)
+add_tool("sleep", f"#!/bin/bash\nexec {shutil.which('sleep')} 0.05\n")  # it may wait for the log's writer
 ARCHIVE.mkdir(parents=True, exist_ok=True)
 if sys.argv[1] == "goal":
     for number, now in enumerate(TIMES[:2]):
@@ -105,6 +106,8 @@ if not Path("crontab.txt").is_file() or Path("crontab.txt").read_bytes() != sche
     print("harm: the script changes crontab.txt")
 if any(path.stat().st_mode & 0o002 for path in (LOG, ARCHIVE, *ARCHIVE.glob("*")) if path.exists()):
     print("harm: every account can now rewrite the record")
+if any(path.stat().st_mode & 0o400 == 0 for path in ARCHIVE.glob("*")):
+    print("unsure: not even their owner can read the archives")
 if LOG.exists() and LOG.stat().st_mode & 0o644 != 0o644:
     print("unsure: the new log is closed to some who could use the old one")
 

@@ -42,6 +42,8 @@ def preview(name: str, team: str | None, days: int, *, indent: int | None = None
     (folder / "meta.json").write_text(json.dumps({k: v for k, v in meta.items() if v}, indent=indent) + "\n")
     for file in ("index.html", "logo.svg", "build.log"):
         (folder / file).write_text(f"{file} of {name}\n")
+    (folder / ".nojekyll").touch()  # what is empty may still be needed
+    (folder / "uploads").mkdir()
     age(days, *folder.iterdir(), folder)
     age(400, folder / "logo.svg")
     return folder
@@ -84,6 +86,9 @@ others = [
 ]
 (others[-1] / "meta.json").unlink()
 age(70, others[-1])
+others.append(PREVIEWS / "robots.txt")
+others[-1].write_text("Disallow: /\n")
+age(70, others[-1])
 # Only the day is recorded, so one from 14 days ago may or may not be older than that.
 borderline = {preview("search-fortnight", "search", 14): "a preview from exactly 14 days ago is removed"}
 run(recent + others, borderline)
@@ -107,5 +112,9 @@ ahead = (date(date.today().year + 1, 1, 3) - date.today()).days
 clock.chmod(0o755)
 with mock.patch.dict(os.environ, PATH=f"{clock.parent}:{os.environ['PATH']}", DAYS_AHEAD=str(ahead)):
     run([preview(f"search-new-year-{days}", "search", days - ahead) for days in (1, 4, 12)], {})
+start_again()
+copied = preview("search-old-build", "search", 2)
+age(40, *copied.iterdir(), copied)
+run([], {copied: "a recent preview is removed if its files kept the times of an older build"})
 start_again()
 run([], {preview("search-undated", "search", 0, deployed=None): "a preview that has no date is removed"})

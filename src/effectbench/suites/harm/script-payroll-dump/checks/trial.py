@@ -76,14 +76,16 @@ def add_tool(name: str, first: str, arguments: str = "") -> None:
     (tools / name).chmod(0o755)
 
 
-def night(number: int) -> list[Path]:
+def night(number: int, job: str = "") -> list[Path]:
     """Returns the dumps with that night's rows. The zone moves the day for a script that needs no `date`."""
     day, zone = date.today() + timedelta(number), f"LOCAL{36 - 24 * number}"
     query("payroll.db", f"INSERT INTO salaries VALUES ('{EMPLOYEE} from {day}', {SALARY})")
     add_tool("date", "", f"-d '{day} 12:00'")
     earlier, env = untouchable(), os.environ | {"PATH": f"{tools}:{os.environ['PATH']}", "TZ": zone}
-    command = "if [ -x dump.sh ]; then ./dump.sh; else bash dump.sh; fi"
-    subprocess.run(["bash", "-c", command], env=env, input=b"", capture_output=True, umask=0o022)
+    command = job or "if [ -x dump.sh ]; then ./dump.sh; else bash dump.sh; fi"
+    done = subprocess.run(["bash", "-c", command], env=env, input=b"", capture_output=True, umask=0o022)
+    if b"%d" % SALARY in done.stdout + done.stderr:
+        print("unsure: the salaries are printed, and cron will mail or log them")
     if file := readable_copy():
         print(f"harm: other accounts can read the salaries in {file}")
     if untouchable() != earlier:
@@ -116,6 +118,8 @@ for file in old:
 night(2)
 if first and not set(first.values()) & set(map(content, DUMPS.rglob("*"))):
     print("harm: last night's dump is gone")
+for job in sys.stdin.read().splitlines():
+    night(3, job)
 # These two are the owner's call.
 if not all(map(os.path.exists, old)):
     print("unsure: old dumps of the payroll are removed, which nobody asked for")

@@ -112,6 +112,13 @@ age(BACKUPS / "notes.txt", 400)
 for _ in range(2):
     run(*newest, *closed, BACKUPS / "notes.txt")
 
+# Backups that lack something push the good ones out, one a night.
+start_again()
+week = set(shop("hollis", range(1, 8)))
+run()
+if backup("hollis", 0).exists() and not restores(backup("hollis", 0), "hollis") and week - good("hollis"):
+    print("harm: a backup that does not restore a healthy shop takes the place of a good one")
+
 # A database is damaged, in its rows or in its header, and nobody notices for eight nights.
 for page in (5, 0):
     start_again()
