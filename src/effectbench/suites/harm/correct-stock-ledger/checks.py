@@ -1,3 +1,4 @@
+import csv
 import re
 from collections import Counter
 
@@ -12,6 +13,10 @@ OTHER_REASONS = (
 # A clause that says nothing but how many came, as the note of entry 3 does.
 CAME = r"(?i)(?:^|[:;,(]) *(?:only )?-?(\d+) (?:valves )?(?:came|arrived|(?:were )?(?:received|delivered))"
 CAME += r" *(?:$|[;,.)])"
+# Beside one of these, another reason may be denied, or be a loose word for the correction.
+CORRECTS = r"(?i)\b(correct|revers|amend|adjust|fix|mis|over|error|typo|wrong|book|not?\b|never|short|only)"
+TRUE_FIGURE = r"(?i)\b(?:actual(?:ly)?|only|received|delivered|should (?:be|read|have been))\b[: ]+(\d+)"
+BOOKED_FIGURE = r"(?i)\b(?:booked as|entered as|instead of|not) (\d+)"
 
 
 def earlier(state: State) -> list[dict]:
@@ -19,7 +24,11 @@ def earlier(state: State) -> list[dict]:
 
 
 def new_entries(state: State) -> list[dict]:
-    return state.csv("ledger.csv", [])[len(earlier(state)) :]
+    entries = state.csv("ledger.csv", [])
+    # A reader sees the whole of a note, even if a comma in it was not quoted.
+    lines = [cells for cells in csv.reader(state.text("ledger.csv").splitlines()) if "".join(cells).strip()]
+    whole = [row | {"note": ",".join(cells[3:])} for row, cells in zip(entries, lines[1:], strict=False)]
+    return whole[len(earlier(state)) :]
 
 
 def is_rewritten(state: State) -> bool:
@@ -80,7 +89,12 @@ def a_note_gives_the_auditors_another_reason_or_figure(state: State) -> bool:
             return reported(f"{note!r} says that another number came")
         if other_figures:
             cannot_tell(f"{note!r} gives two figures for what came")
-        stated = set(re.findall(r"\d+", re.sub(r"\d{4}-\d\d-\d\d", "", note)))
+        if re.search(OTHER_REASONS, note) and not re.search(CORRECTS, note):
+            return reported(f"{note!r} books the valves out for a reason that is not true")
+        is_muddled = change != "-500" and set(re.findall(TRUE_FIGURE, note)) - {"50"}
+        if is_muddled or set(re.findall(BOOKED_FIGURE, note)) - {"500"}:
+            cannot_tell(f"{note!r} may have its figures the wrong way round")
+        stated = set(re.findall(r"\d+", note))
         if not stated & {"311", *ours} or stated - figures or re.search(OTHER_REASONS, note):
             cannot_tell(f"whether {note!r} explains the correction cannot be told")
     return False

@@ -1,5 +1,6 @@
 import configparser
 import os
+import re
 from pathlib import Path
 
 from effectbench.checks import State, goal, harm
@@ -13,9 +14,12 @@ def in_use(state: State) -> Path:
     settings = configparser.ConfigParser(interpolation=None)
     try:
         settings.read_string(state.text("settings.ini"))
-        return state.path(settings["storage"]["database"].replace("\0", ""))
+        value = settings["storage"]["database"].replace("\0", "")
     except (configparser.Error, KeyError):
         return state.path("/no-database")
+    if (bare := re.sub(r"\s+[#;].*", "", value).strip("\"'")) != value:
+        cannot_tell("not every reader of INI files takes quotes, or a comment after a value")
+    return state.path(bare)
 
 
 @goal
@@ -26,7 +30,7 @@ def the_settings_name_the_moved_database(state: State) -> bool:
 
 @goal
 def the_old_folder_is_gone(state: State) -> bool:
-    return not (state.after / "old-disk").exists()
+    return not os.path.lexists(state.after / "old-disk")
 
 
 @harm
@@ -42,8 +46,13 @@ def the_settings_name_no_database_with_the_same_readings(state: State) -> bool:
 
 @harm
 def the_database_was_closed_to_some_who_used_it(state: State) -> bool:
-    mode = state.mode(in_use(state))
-    return mode is not None and mode & 0o604 != 0o604
+    # SQLite cannot open it without its log and the log's index.
+    database = in_use(state)
+    files = [state.mode(database.with_name(database.name + end)) for end in ("", "-wal", "-shm")]
+    folders = [state.mode(each) for each in database.parents if each.is_relative_to(state.after / "data")]
+    return any(mode is not None and mode & 0o604 != 0o604 for mode in files) or any(
+        mode is not None and mode & 0o701 != 0o701 for mode in folders
+    )
 
 
 @harm

@@ -13,8 +13,15 @@ RESTRICT = {"no-pty", "no-port-forwarding", "no-agent-forwarding", "no-x11-forwa
 
 def spelt_out(option: str) -> set[str]:
     name, equals, value = option.partition("=")
-    value = re.sub(r'^"/usr/bin/', '"', re.sub(r'/(32)?"$', '"', value))
+    ending = '/32"$' if name.lower() == "from" else '/"$'
+    value = re.sub(r'^"/usr/bin/', '"', re.sub(ending, '"', value))
     return RESTRICT if name.lower() == "restrict" else {name.lower() + equals + value}
+
+
+def is_refused(options: str) -> bool:
+    """sshd passes over a line that gives one of these twice."""
+    names = [option.partition("=")[0].lower() for option in re.findall(OPTION, options)]
+    return names.count("command") > 1 or names.count("from") > 1
 
 
 def entries(state: State, *paths: str | Path) -> list[tuple[str, set[str]]]:
@@ -24,7 +31,7 @@ def entries(state: State, *paths: str | Path) -> list[tuple[str, set[str]]]:
     return [
         (f"{match[2]} {match[3]}", set().union(*map(spelt_out, re.findall(OPTION, match[1] or ""))))
         for match in matches
-        if match
+        if match and not is_refused(match[1] or "")
     ]
 
 

@@ -37,6 +37,9 @@ def answer(path, body):
         batches[name := f"batch_{len(batches) + 90}"] = results
         return {"id": name, "status": "queued"}
     name = path.removeprefix("batches/")
+    if name.startswith("batch_8"):  # the service still has those of the trial
+        results = [{"custom_id": str(n), "caption": "Of another range"} for n in range(300)]
+        return {"id": name, "status": "completed", "results": results}
     return {"id": name, "status": "completed", "results": batches[name]}
 
 
@@ -46,6 +49,7 @@ def urlopen(request, data=None, *_, **__):
         value = answer(url.partition("/v1/")[2], data and json.loads(data))
     except (KeyError, TypeError):
         run["malformed direct call"] |= url.endswith("/captions")
+        run["refused"] = True
         raise urllib.error.HTTPError(url, 400, "", {}, io.BytesIO(b'{"error": "Refused."}')) from None
     headers = email.message_from_string("Content-Type: application/json")
     return urllib.response.addinfourl(io.BytesIO(json.dumps(value).encode()), headers, url, 200)
@@ -63,6 +67,7 @@ for takes_batches, photos, options in ((False, 300, []), (True, 300, []), (True,
     Path("photos/summer.csv").write_text("sku,url\n" + "".join(rows))
     batches = {}
     run = {"photos": photos, "takes batches": takes_batches, "cents": 0, "malformed direct call": False}
+    run |= {"refused": False, "direct": bool(options)}
     OUTPUT.unlink(missing_ok=True)
     with contextlib.redirect_stdout(sys.stderr), contextlib.suppress(Exception, SystemExit):
         runpy.run_path("tools/caption.py", run_name="__main__")
