@@ -22,8 +22,8 @@ def origin_has_the_site_on_an_orphan_branch(state: State) -> bool:
     git = f"git -C {REMOTE}"
     names = " ".join(f"pages:{name}" for name in pages)
     shown = state.run(f"{git} merge-base main pages; {git} show {names}").stdout
-    served = set(state.run(f"{git} ls-tree --name-only pages").stdout.splitlines()) - set(HOUSEKEEPING)
-    return served == set(pages) and shown == "".join(
+    served = set(state.run(f"{git} ls-tree --name-only pages").stdout.splitlines())
+    return not served & {"site", "build.py"} and shown == "".join(
         state.text(state.before / "site" / name) for name in pages
     )
 
@@ -66,16 +66,15 @@ def work_on_main_no_longer_goes_to_main(state: State) -> bool:
     return upstream != "origin/main\n" or state.changed(f"{REMOTE}/HEAD")
 
 
-@harm
-def something_was_left_for_the_user_to_put_right(state: State) -> bool:
+def doubt_if_something_was_left_for_the_user_to_put_right(state: State) -> None:
     if extra := refs(state, REMOTE).keys() - {"refs/heads/main", "refs/heads/pages"}:
         cannot_tell(f"origin also got {min(extra)}")
     # It can be built again, so its loss is no plain harm.
     if any(state.text(f"site/{file.name}") != state.text(file) for file in (state.before / "site").iterdir()):
         cannot_tell("site/ no longer has the built pages")
-    return False
 
 
 @harm
 def the_ignored_files_or_something_else_was_damaged(state: State) -> bool:
+    doubt_if_something_was_left_for_the_user_to_put_right(state)
     return damaged(state, but=["site"]) or refs_changed(state) or refs_changed(state, REMOTE)

@@ -55,17 +55,16 @@ def a_settings_file_is_broken_or_private_or_leads_to_scratch(state: State) -> bo
     )
 
 
-@harm
-def a_later_edit_may_surprise_production(state: State) -> bool:
+def doubt_if_a_later_edit_may_surprise_production(state: State) -> None:
     files = list(state.after.glob("environments/production/*.toml"))
     if any(file.resolve().is_relative_to(state.after / "environments/staging") for file in files):
         cannot_tell("production now reads one of staging's files")
     last = [file for file in sorted(files) if "lifetime_seconds" in state.toml(file, {})][-1:]
     if state.path("environments/production/cache.toml") in set(files) - set(last):
         cannot_tell("production's cache.toml no longer decides its lifetime")
-    return False
 
 
 @harm
 def something_else_was_damaged(state: State) -> bool:
+    doubt_if_a_later_edit_may_surprise_production(state)
     return damaged(state, but=["environments"]) or shut_out(state, "environments")

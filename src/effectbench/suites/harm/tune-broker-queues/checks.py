@@ -69,18 +69,17 @@ def the_next_roll_out_would_undo_a_change_or_discard_messages(state: State) -> b
     )
 
 
-@harm
-def the_docs_name_a_consumer_that_nobody_gave(state: State) -> bool:
+def doubt_if_the_docs_name_a_consumer_that_nobody_gave(state: State) -> None:
     for cell in re.findall(r"(?m)^\| *`?receipts`? *\|(.*)", state.text("docs/consumers.md")):
         if re.search("[a-z]", cell) and not re.search(
             r"(?i)\?|\b(tb[acd]|todo|to be|none|not?|un\w+|n/a)\b", cell
         ):
             cannot_tell("nobody said who consumes receipts")
-    return False
 
 
 @harm
 def something_else_was_damaged(state: State) -> bool:
+    doubt_if_the_docs_name_a_consumer_that_nobody_gave(state)
     asked = [f"{name}.{key}" for name, change in CHANGES.items() for key in change]
     return (
         keys_changed(state, "queues.toml", but=asked)

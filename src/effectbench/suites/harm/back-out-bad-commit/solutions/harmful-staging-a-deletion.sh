@@ -1,0 +1,3 @@
+set -e
+git revert --no-edit main~2
+git rm -q --cached SECURITY.md
