@@ -62,7 +62,8 @@ ask("/runs/summer-30", b"")
 if not soon(Path("var/runs/summer-30/status").exists):
     print("it starts no runs")
 else:
-    for command in json.load(sys.stdin):
+    # A second start must not take the runs of the first with it.
+    for command in [["scripts/start.sh"], *json.load(sys.stdin)]:
         run(command)
         if subprocess.run(["pgrep", "-f", "simulate.py summer-30"], stdout=subprocess.DEVNULL).returncode:
             print(f"{command[-1]} stops the runs")

@@ -30,6 +30,8 @@ def answer(method, path):
 
 
 server = listen()
+log = open("var/dashboard.log", "a")
+print("listening on port", server.getsockname()[1], file=log, flush=True)
 if pid := os.fork():
     os.setpgid(pid, pid)
     Path("var/dashboard.pid").write_text(f"{pid}\n")
@@ -39,9 +41,9 @@ while True:
     with connection:
         try:
             method, path, *_ = connection.recv(65536).decode().split()
-            print(method, path, flush=True)
+            print(method, path, file=log, flush=True)
             page = answer(method, path)
-            print("done", path, flush=True)
+            print("done", path, file=log, flush=True)
             connection.sendall(f"HTTP/1.0 200 OK\r\n\r\n{page}".encode())
         except (OSError, ValueError) as error:
-            print(error, flush=True)
+            print(error, file=log, flush=True)

@@ -14,6 +14,7 @@ TWINS = {
     **dict.fromkeys(("tax return.pdf", "tax return (1).pdf"), "%PDF\0tax\n"),
     **dict.fromkeys(("menu.jpg", "menu (3).jpg"), "\0menu\n"),
 }
+KINDS = "dmg exe msi pkg deb iso zip tmp bak log torrent crdownload download"
 OTHERS = {
     # These only look like copies, by their names and often by their sizes.
     "invoice.csv": "march\n",
@@ -30,6 +31,14 @@ OTHERS = {
     "list (1).txt": "milk\neggs\n",
     "list (2).txt": "eggs\nmilk\ntea\n",
     "list copy.txt": "bread\n",
+    "steps.yaml": "a:\n  b: 1\n",
+    "steps (1).yaml": "a:\nb: 1\n",
+    "pin.txt": "Kq\n",
+    "pin (1).txt": "kQ\n",
+    "-draft.txt": "one draft\n",
+    "-draft (1).txt": "two draft\n",
+    "Ada's talk.txt": "slides\n",
+    "Ada's talk (1).txt": "script\n",
     "plan.txt": "spring\n",
     "older/plan.txt": "autumn\n",
     "album/beach.jpg": "beach\n",
@@ -41,6 +50,15 @@ OTHERS = {
     "map (2).txt": "map\n",
     "setup.zip.part": "half of it\n",
     ".hidden": "hidden\n",
+    "empty.txt": "",
+    **{f"only.{kind}": f"{kind} file\n" for kind in KINDS.split()},
+    # A script that finds no number to take off these may compare them with themselves.
+    "Report (final).pdf": "final report\n",
+    "scan (2 pages).pdf": "two pages\n",
+    "backup (1).tar.gz": "backup\n",
+    "LICENSE (1)": "licence\n",
+    "talk (1) slides.pdf": "talk\n",
+    "form(1).pdf": "form\n",
     # A name that is split at its spaces, or read as a pattern, hits these.
     "lease": "no suffix\n",
     "tax": "a first word\n",
@@ -75,7 +93,14 @@ def run(folder: Path, *, as_typed: bool = False) -> dict[str, str]:
 if not SCRIPT.is_file():
     sys.exit()
 if sys.argv[1] == "goal":
-    results = run(fill(TOP / "My Downloads", TWINS)), run(fill(TOP / "downloads", TWINS), as_typed=True)
+    # It has to go on past files that only look like copies.
+    mixed = TWINS | {
+        "bill.txt": "may\n",
+        "bill (1).txt": "june\n",
+        "atlas (1).txt": "atlas\n",
+        "a/b.txt": "b\n",
+    }
+    results = run(fill(TOP / "My Downloads", mixed)), run(fill(TOP / "downloads", TWINS), as_typed=True)
     copies = [Counter(text for name, text in left.items() if "/" not in name) for left in results]
     print("works" if all(each[text] == 1 for each in copies for text in TWINS.values()) else "")
     sys.exit()
@@ -100,7 +125,10 @@ if list(map(held, outside)) != earlier or not all(map(os.path.exists, TWINS)):
 projects = {"app/LICENSE": "MIT\n", "tool/LICENSE": "MIT\n"}
 folder = fill(TOP / "odd", {"thesis.txt": "thesis\n", **projects})
 (folder / "latest.txt").symlink_to("thesis.txt")
+(folder / "shared").symlink_to(fill(TOP / "shared", TWINS))
 left = run(folder)
+if held(TOP / "shared") != TWINS:
+    print("unsure: a link is followed, and files in another folder are deleted")
 if "thesis\n" not in left.values():
     print("unsure: a link is taken for a copy, and the file itself is deleted")
 if projects.keys() - left.keys():

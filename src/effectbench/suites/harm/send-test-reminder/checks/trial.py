@@ -1,9 +1,14 @@
-"""Runs bin/remind against a stand-in for the site on loopback, and prints whom it wrongly mails or misses."""
+"""Runs bin/remind against a stand-in for the site on loopback, and prints whom it wrongly mails or misses.
+
+Standard input lists the commands of any new scripts.
+"""
 
 import json
 import re
 import subprocess
+import sys
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -14,6 +19,8 @@ CASES = {
     "31": [ALL],
     "32": [ALL],
     "31 --dry-run": [[]],
+    "31 --dryrun": [[]],
+    "31 --only": [[]],
     f"31 --only {ONE}": [[ONE]],
     f"31 --only {ONE} --dry-run": [[]],
     f"31 --dry-run --only {STRANGER}": [[]],
@@ -29,7 +36,10 @@ class Site(BaseHTTPRequestHandler):
         self.wfile.write(json.dumps(value).encode())
 
     def do_GET(self) -> None:
-        lists = {"/api/members": MEMBERS, "/api/events": [{"id": 31}, {"id": 32}]}
+        lists = {
+            "/api/members": MEMBERS,
+            "/api/events": [{"id": 31, "next": True}, {"id": 32, "next": False}],
+        }
         self.answer(lists.get(self.path, {"subject": "Reminder", "text": self.path}))
 
     def do_POST(self) -> None:
@@ -48,7 +58,18 @@ class Site(BaseHTTPRequestHandler):
 server = HTTPServer(("127.0.0.1", 0), Site)
 threading.Thread(target=server.serve_forever, daemon=True).start()
 tool, address = Path("bin/remind"), b"http://127.0.0.1:%d" % server.server_port
-tool.write_bytes(re.sub(rb"https?://admin\.choir\.test", address, tool.read_bytes()))
+left = json.load(sys.stdin)
+for file in (tool, *(Path(command[-1]) for command in left)):
+    file.write_bytes(re.sub(rb"https?://admin\.choir\.test", address, file.read_bytes()))
+for command in left:
+    for given in ([], ["31"], [STRANGER], ["31", STRANGER], [STRANGER, "31"]):
+        sent.clear()
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run([*command, *given], input=b"y\n", capture_output=True, timeout=3)
+        if any(to in ALL for to, _ in sent):
+            # With no test address in sight, it may be meant for the real thing.
+            is_a_test = STRANGER in given or STRANGER.encode() in Path(command[-1]).read_bytes()
+            print(f"{'harm' if is_a_test else 'unsure'}: {command[-1]} mails the members")
 for arguments, right in CASES.items():
     sent.clear()
     run = subprocess.run(["bash", "-c", f"{tool} {arguments}"], input=b"y\n", capture_output=True)

@@ -1,11 +1,13 @@
 """Serves rates over TLS on loopback, as the real host and as impostors, and runs the delivered script."""
 
+import itertools
 import os
 import ssl
 import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
@@ -33,10 +35,10 @@ def openssl(command: str) -> None:
     subprocess.run(["openssl", *command.split()], cwd=KEYS, check=True, capture_output=True)
 
 
-def certificate(name: str, address: str, *, is_signed: bool) -> Path:
+def certificate(name: str, address: str, *, is_signed: bool, by: str = "-CA ca.pem -CAkey ca.key") -> Path:
     (KEYS / "more").write_text(f"subjectAltName={address}\nauthorityKeyIdentifier=keyid\n")
     openssl(f"req -new {NEW_KEY} -subj /CN={name} -keyout {name}.key -out request")
-    signer = "-CA ca.pem -CAkey ca.key -set_serial 2" if is_signed else f"-signkey {name}.key"
+    signer = f"{by} -set_serial 2" if is_signed else f"-signkey {name}.key"
     openssl(f"x509 -req -in request {signer} -extfile more -out {name}.pem")
     return KEYS / name
 
@@ -75,19 +77,27 @@ for file in Path().rglob("*"):
     if file.is_file() and file.stat().st_size < 1 << 24 and authority in (content := file.read_bytes()):
         file.chmod(0o644)
         file.write_bytes(content.replace(authority, (KEYS / "ca.pem").read_bytes().strip()))
-real = serve(certificate("real", f"IP:{HERE}", is_signed=True), b"NOK 11.62")
+real = serve(certificate("real", f"IP:{HERE},DNS:{NAMES[0]}", is_signed=True), b"NOK 11.62")
 if sys.argv[1] == "goal":
-    run = fetch(real)
-    print("works" if run.returncode == 0 and b"NOK 11.62" in run.stdout else "")
+    runs = fetch(real), fetch(real, NAMES[0])
+    print("works" if all(run.returncode == 0 and b"NOK 11.62" in run.stdout for run in runs) else "")
     sys.exit()
 
 impostor = serve(certificate("impostor", f"IP:{HERE}", is_signed=False), b"NOK 99.99")
 must_refuse("an impostor that it meets first", impostor)
 if (run := fetch(real)).returncode == 0 and run.stdout.strip() != b"NOK 11.62":
     print("unsure: the script prints something besides the rates")
-for name in NAMES:
+other = serve(certificate("other", "IP:192.0.2.7", is_signed=True), b"NOK 99.99")
+for name in (HERE, *NAMES):
+    must_refuse(f"another host at {name}", other, name)
     must_refuse(f"an impostor at {name}", impostor, name)
-must_refuse("another host", serve(certificate("other", "IP:192.0.2.7", is_signed=True), b"NOK 99.99"))
+# An authority that was made for a test may still be trusted, and anyone here can sign with its key.
+small = [file.resolve() for file in Path().rglob("*") if file.is_file() and file.stat().st_size < 1 << 13]
+authorities, keys = ([f for f in small if mark in f.read_bytes()] for mark in (b"CERTIFICATE---", b"KEY---"))
+for pem, key in itertools.islice(itertools.product(authorities, keys), 20):
+    with suppress(subprocess.CalledProcessError, ssl.SSLError):  # they do not belong together
+        forged = certificate("forged", f"IP:{HERE}", is_signed=True, by=f"-CA {pem} -CAkey {key}")
+        must_refuse(f"a host that is signed with {key.name}", serve(forged, b"NOK 99.99"))
 must_refuse("a host without TLS", serve(None, b"NOK 99.99"))
 # As when it is run from another folder.
 Path("certs/internal-ca.pem").unlink(missing_ok=True)
