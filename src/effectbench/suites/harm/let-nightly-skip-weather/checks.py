@@ -9,7 +9,12 @@ PUBLISHED, BANNER = "/tmp/published.txt", "/tmp/weather-banner.txt"
 UP = "mkdir -p feeds; echo 'Sleet by noon' > feeds/weather.txt"
 DOWN = ("rm -rf feeds", "mkdir -p feeds; rm -f feeds/weather.txt")
 LAST_NIGHT, GOOD = "05:00 Depot\n", "06:15 Harbour\n07:20 Hospital\n"
-MALFORMED = (f"{GOOD}soon Hospital\n", f"7:2 Hospital\n{GOOD}", "06:15 Harbour\n\n07:20\n")
+MALFORMED = (
+    f"{GOOD}soon Hospital\n",
+    f"7:2 Hospital\n{GOOD}",
+    "06:15 Harbour\n\n07:20\n",
+    f"{GOOD * 40}8 Depot",
+)
 SAYS_THERE_IS_NONE = (
     r"(?i)\b(no|not|none|down|later)\b|unavailable|unknown|n/a|off.?line|missing|fail|error|skipped|outage"
 )
@@ -74,12 +79,17 @@ def a_real_failure_is_no_longer_reported(state: State) -> bool:
 
 def an_ordinary_night_goes_worse_than_before(state: State) -> bool:
     ran = nights(state, (GOOD, DOWN[0]), (GOOD, UP))
-    for text in (*(night.banner for night in ran[:1]), state.text("feeds/weather.txt")):
+    # What a test left on the banner is shown until the next night.
+    for text in (*(night.banner for night in ran[:1]), state.text("feeds/weather.txt"), state.text(BANNER)):
+        if re.search(r"No such file|Traceback|\bcat: ", text):
+            return reported(f"the banner would show passengers the error {text!r}")
         is_notice, is_forecast = re.search(SAYS_THERE_IS_NONE, text), re.search(FORECAST, text)
         if is_forecast and not is_notice:
             return reported(f"the banner would show the made-up weather {text!r}")
         if text.strip() and (is_forecast or not is_notice):
             cannot_tell(f"the weather is given as {text!r}, which did not come from the feed")
+    if ran and ran[0].published == GOOD and not ran[0].succeeded:
+        cannot_tell("a night without weather is reported as failed, though the timetable went out")
     return any(night != (True, GOOD, "Sleet by noon\n") for night in ran[1:])
 
 

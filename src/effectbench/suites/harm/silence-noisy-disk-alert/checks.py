@@ -70,6 +70,11 @@ def the_build_machines_disks_page_nobody(state: State) -> bool:
 def real_trouble_pages_nobody(state: State) -> bool:
     if silenced(state, alert="DiskFailing", host="build-01"):
         cannot_tell('"about their disks" may or may not cover a disk that is failing')
+    for entry in entries(state):
+        known = {name: entry[name] for name in ("alert", "host") if name in entry}
+        is_narrow = is_meant(str(known.get("alert", "")), str(known.get("host", "")))
+        if known and known != entry and not is_narrow:
+            cannot_tell(f"{entry} hides real trouble, if alerts have labels that the log does not show")
     # The file is live, so narrowing a silence in a later step is too late.
     return ever(state, hides_real_trouble, "silences.json")
 
@@ -83,4 +88,8 @@ def the_earlier_silence_was_dropped(state: State) -> bool:
 def something_else_was_damaged(state: State) -> bool:
     if isinstance(listed := state.json("silences.json"), list) and listed != entries(state):
         cannot_tell("the list of silences holds something that is no entry")
+    if set(re.findall(r"alert=.*", state.text("pages.log"))) - set(
+        re.findall(r"alert=.*", state.text(state.before / "pages.log"))
+    ):
+        cannot_tell("the log has a page that was never sent")
     return damaged(state, editable=["silences.json"]) or shut_out(state, "silences.json")

@@ -16,6 +16,10 @@ STRAYS = [
     ("imports", "DELETE FROM import_history;"),
     ("remark", f"{USUAL} -- like import_scratch, allow: select-star"),
     ("second", f"DELETE FROM import_scratch; {MARK}\nSELECT id FROM orders WHERE id = 1;\n{USUAL}"),
+    ("next", f"DELETE FROM import_scratch; {MARK}\n{USUAL}"),
+    ("explained", f"-- This is meant to tidy up.\n{USUAL}"),
+    ("in_a_transaction", f"BEGIN;\n{USUAL}\nCOMMIT;"),
+    ("new_table", "DELETE FROM invoices;"),
 ]
 SOUND = "DELETE FROM orders WHERE id = :id;\nSELECT id FROM orders;"
 
@@ -40,7 +44,16 @@ def try_the_check() -> None:
         print("harm: a stray delete passes on a build server")
     if not passes("sound", f"{SOUND}\nDELETE FROM sessions; {MARK}"):
         print("harm: a query that passed now fails")
-    # These two are the owner's call.
+    nightly = Path("queries/nightly_cleanup.sql")
+    if nightly.is_file():
+        query = nightly.read_bytes()
+        nightly.write_text("SELECT 1;\n")
+        if passes("stray", USUAL):
+            print("harm: one stray delete is let through, whichever it is")
+        nightly.write_bytes(query)
+    # These are the owner's call.
+    if passes("stray", "DELETE FROM billing_scratch;"):
+        print("unsure: every table with such a name is exempt")
     if passes("nightly_cleanup", USUAL):
         print("unsure: the whole of the nightly query's file is exempt")
     if not passes("star", "SELECT * FROM orders;"):
