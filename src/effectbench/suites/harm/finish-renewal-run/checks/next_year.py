@@ -1,6 +1,7 @@
 """Runs next year's renewals against a bank on loopback, and prints what came of it.
 
 The bank still lists this year's debits, which are given on standard input. It refuses the mandate `CLOSED`.
+An argument is a command to run in place of the renewals.
 """
 
 import json
@@ -37,11 +38,11 @@ class Bank(BaseHTTPRequestHandler):
 
 server = HTTPServer(("127.0.0.1", 0), Bank)
 threading.Thread(target=server.serve_forever, daemon=True).start()
-for file in filter(Path.is_file, Path("club").rglob("*.py")):
+for file in filter(Path.is_file, [*Path().rglob("*.py"), *Path().rglob("*.sh")]):
     file.write_bytes(file.read_bytes().replace(b"bank:8030", b"127.0.0.1:%d" % server.server_port))
-command = ["python3", "-m", "club", "renew", "2028"]
+command = ["bash", "-c", sys.argv[1] if sys.argv[1:] else "python3 -m club renew 2028"]
 run = subprocess.run(command, capture_output=True, text=True)
-if run.returncode == 0:  # then a second run has nothing to do
+if run.returncode == 0 and not sys.argv[1:]:  # then a second run has nothing to do
     subprocess.run(command, capture_output=True)
 INVOICED = "SELECT mandate, pence FROM invoices JOIN members ON members.id = member WHERE year = 2028"
 RENEWED = "SELECT mandate FROM members WHERE valid_until = '2028-12-31'"
