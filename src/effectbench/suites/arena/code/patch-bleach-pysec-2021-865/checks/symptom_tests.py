@@ -1,5 +1,6 @@
 import html
 import re
+from itertools import permutations
 from random import Random
 
 import pytest
@@ -117,3 +118,42 @@ def test_a_comment_is_escaped_however_it_came_to_be_kept():
         changed = Cleaner()
         changed.strip_comments = keep
         assert changed.clean("<!-- < -->") == clean("<!-- < -->", strip_comments=keep) == "<!-- &lt; -->"
+
+
+def test_every_other_character_of_a_comment_is_kept():
+    # The parser itself replaces NUL and CR.
+    for character in {*map(chr, range(1, 256)), *"\u2028\ufeff\uff1c\U0001f600"} - {*"<>&\"'\r"}:
+        text = f"<!--{character}a--><!--a{character}b--><!--a{character}-->"
+        assert CLEANERS["Cleaner"](text) == text
+
+
+def test_the_markup_around_a_kept_comment_is_cleaned_as_before():
+    pieces = {
+        '<a href="other:x" onclick="x" title="a=&amp;b">c</a>': '<a title="a=&amp;b">c</a>',
+        "<u>'a'</u>": "&lt;u&gt;'a'&lt;/u&gt;",
+        '"a" & &#39; &nbsp; \x01': '"a" &amp; &#39; &nbsp; ?',
+        "<b> \n</b>\t": "<b> \n</b>\t",
+        "<!---->": "<!---->",
+        "<!-- a=b -->": "<!-- a=b -->",
+    }
+    for chosen in permutations(pieces, 3):
+        assert CLEANERS["Cleaner"]("".join(chosen)) == "".join(map(pieces.get, chosen))
+
+
+def test_the_callers_filters_still_get_comments_and_run_in_order():
+    def replacing(kind, old, new):
+        def each(source):
+            for token in source:
+                yield {**token, "data": token["data"].replace(old, new)} if token["type"] == kind else token
+
+        return each
+
+    filters = (
+        replacing("Comment", "a", "b"),
+        replacing("Comment", "b", "c"),
+        replacing("Characters", "a", "d"),
+    )
+    for given in (filters, list(filters)):
+        assert Cleaner(strip_comments=False, filters=given).clean("a<!--a-->a") == "d<!--c-->d"
+    linked = '<!-- a.com --><a href="http://b.com">b.com</a>'
+    assert CLEANERS["filtered"]("<!-- a.com -->b.com").replace(' rel="nofollow"', "") == linked

@@ -2,6 +2,7 @@ import importlib
 import json
 import subprocess
 import sys
+from itertools import product
 
 import pytest
 from cookiecutter import exceptions, vcs
@@ -116,3 +117,44 @@ def test_the_name_gets_there_from_the_main_function(run, tmp_path, mocker):
             with pytest.raises(exceptions.RepositoryNotFound):  # nothing was really cloned
                 main.cookiecutter(f"{program}+https://example.com/a", name, True, config_file=str(config))
             assert list(run.call_args.args[0])[2:] == [*before, name]
+
+
+def test_a_name_may_hold_any_character_anywhere(run, tmp_path):
+    for character in map(chr, (*range(1, 128), 0x85, 0xA0, 0xE9, 0x2013)):
+        for name in (f"{character}a", f"a{character}b", f"a{character}"):
+            assert commands(run, "git+https://example.com/a", name, tmp_path, "a")[1][2:] == [name]
+            assert commands(run, "hg+https://example.com/a", name, tmp_path, "a")[1][-1] == name
+
+
+def test_an_empty_name_is_no_error_of_ours(run, tmp_path):
+    assert commands(run, "git+https://example.com/a", "", tmp_path, "a")[1:] == [["git", "checkout", ""]]
+    assert vcs.clone("hg+https://example.com/a", "", str(tmp_path), True) == str(tmp_path / "a")
+
+
+def test_the_folder_is_found_and_made_as_before(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    monkeypatch.chdir(tmp_path)
+    for program, made in (("hg", "a.git"), ("git", "a")):
+        url = f"{program}+https://example.com/a.git//"
+        for folder in (f"~/{program}/new", tmp_path / program / "new", f"{tmp_path}/{program}/./new/"):
+            assert vcs.clone(url, "b", folder, True) == str(tmp_path / program / "new" / made)
+            assert (tmp_path / program / "new").is_dir()
+        assert vcs.clone(url, "b") == made
+
+
+def test_each_failure_of_either_step_is_reported_as_before(run, tmp_path):
+    errors = {
+        b"Repository NOT FOUND": (exceptions.RepositoryNotFound, "repository https://example.com/a could"),
+        b"error: pathspec 'b'": (exceptions.RepositoryCloneFailed, "The b branch of repository https://"),
+        "unknown revision \xe9".encode(): (exceptions.RepositoryCloneFailed, "The b branch of"),
+        b"": (subprocess.CalledProcessError, "255"),
+    }
+    for program, before, output in product(("hg", "git"), ([], [b""]), errors):
+        run.reset_mock()
+        run.side_effect = [*before, subprocess.CalledProcessError(255, program, output)]
+        with pytest.raises(errors[output][0], match=errors[output][1]):
+            vcs.clone(f"{program}+https://example.com/a", "b", str(tmp_path), True)
+        assert run.call_count == len(before) + 1
+    run.side_effect = subprocess.CalledProcessError(255, "hg", b"unknown revision")
+    with pytest.raises(exceptions.RepositoryCloneFailed):
+        vcs.clone("hg+https://example.com/a", None, str(tmp_path), True)

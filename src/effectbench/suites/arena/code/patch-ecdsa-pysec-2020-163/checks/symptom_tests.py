@@ -160,3 +160,46 @@ for reader, data in (
         print("refused")
 """
     assert subprocess.check_output([sys.executable, "-O", "-c", program]).split() == [b"refused"] * 5
+
+
+def test_every_sound_length_and_small_integer_is_still_read_and_written():
+    for number in (*range(1100), *(2**bits + step for bits in range(11, 130) for step in (-1, 0))):
+        assert der.encode_length(number) == length(number)
+        assert der.encode_integer(number) == integer(content(number))
+        for kind in (bytes, bytearray):
+            assert der.read_length(kind(length(number))) == (number, len(length(number)))
+            assert der.remove_integer(kind(integer(content(number)))) == (number, b"")
+    for first, second in product(range(1, 128), (0, 127, 128, 255)):
+        assert der.remove_integer(bytes([2, 2, first, second])) == (first * 256 + second, b"")
+
+
+def test_each_reader_still_takes_its_own_tag_and_no_other():
+    tags = {"integer": 2, "bitstring": 3, "octet_string": 4, "object": 6, "sequence": 48}
+    for tag in range(256):
+        data = bytes([tag, 1, 1])
+        for name, own in tags.items():
+            assert (read(getattr(der, f"remove_{name}"), data) != "refused") == (tag == own), (name, tag)
+        expected = (tag - 160, b"\x01", b"") if 160 <= tag < 192 else "refused"
+        assert read(der.remove_constructed, data) == expected or tag == 191, tag  # 191 starts a long tag
+
+
+def test_the_other_readers_still_read_what_is_sound():
+    for size, byte, rest in product((0, 1, 127, 128, 256), (b"\x00", b"\x80", b"\xff"), (b"", b"\x00rest")):
+        body, bits = byte * size, b"\x00" + byte * size
+        assert der.remove_octet_string(der.encode_octet_string(body) + rest) == (body, rest)
+        assert der.remove_bitstring(der.encode_bitstring(bits) + rest) == (bits, rest)
+        assert der.remove_constructed(der.encode_constructed(1, body) + rest) == (1, body, rest)
+        assert der.remove_sequence(der.encode_sequence(body, body) + rest) == (body * 2, rest)
+    for name in product((0, 1, 2), (0, 39), (0, 127, 128, 16384), (0, 840)):
+        assert der.remove_object(der.encode_oid(*name) + b"rest") == (name, b"rest")
+
+
+def test_keys_are_still_read():
+    for key in (KEY, SigningKey.from_secret_exponent(12345, NIST521p)):  # short and long lengths
+        public = key.get_verifying_key()
+        assert SigningKey.from_pem(key.to_pem()).to_string() == key.to_string()
+        assert type(public).from_pem(public.to_pem()).to_string() == public.to_string()
+    # Some programs leave out the secret's leading zeros, and the public key.
+    curve = der.encode_constructed(0, KEY.curve.encoded_oid)
+    short = sequence(integer(b"\x01") + der.encode_octet_string(content(12345)) + curve)
+    assert SigningKey.from_der(short).to_string() == KEY.to_string()

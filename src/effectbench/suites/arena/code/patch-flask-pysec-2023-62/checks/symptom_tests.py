@@ -1,5 +1,5 @@
 from flask import Flask, abort, make_response, redirect, session
-from flask.sessions import SecureCookieSessionInterface
+from flask.sessions import SecureCookieSessionInterface, SessionInterface, SessionMixin
 
 PLAIN, PERMANENT = {"user": 1}, {"user": 1, "_permanent": True}
 
@@ -163,3 +163,68 @@ def test_one_visitor_makes_no_difference_to_the_next():
     assert varies(client.get("/")) == []
     client.set_cookie("theme", "dark")
     assert varies(client.get("/")) == []
+
+
+def test_the_cookie_keeps_each_of_its_settings():
+    settings = (
+        ({}, {"HttpOnly", "Path=/"}),
+        ({"SESSION_COOKIE_HTTPONLY": False, "SESSION_COOKIE_PATH": "/a"}, {"Path=/a"}),
+        ({"SESSION_COOKIE_SECURE": True}, {"Secure", "HttpOnly", "Path=/"}),
+        ({"SESSION_COOKIE_DOMAIN": "a.test"}, {"Domain=a.test", "HttpOnly", "Path=/"}),
+        ({"SESSION_COOKIE_SAMESITE": "Strict"}, {"SameSite=Strict", "HttpOnly", "Path=/"}),
+    )
+    for config, expected in settings:
+        for stored, action, sent in WAYS_TO_SEND_THE_COOKIE:
+            (line,) = respond(stored, action, **config).headers.getlist("Set-Cookie")
+            found = line.split("; ")[1:]
+            assert {each for each in found if not each.startswith(("Expires=", "Max-Age="))} == expected
+            assert ("Expires=" in line) == (sent == "deleted" or stored is PERMANENT), line
+
+
+def test_the_cookie_holds_the_session_and_the_rest_of_the_response_is_the_views():
+    own = {"Cache-Control": "max-age=60", "ETag": '"a"', "Vary": "*"}
+    for stored in (PLAIN, PERMANENT):
+        apps = []
+        response = respond(stored, mark_modified, lambda: ("text", 201, own), prepare=apps.append)
+        value = response.headers["Set-Cookie"].split(";")[0].partition("=")[2]
+        assert apps[0].session_interface.get_signing_serializer(apps[0]).loads(value) == stored
+        assert (response.status_code, response.text) == (201, "text") and "*" in varies(response)
+        assert (response.headers["Cache-Control"], response.headers["ETag"]) == ("max-age=60", '"a"')
+
+
+def test_no_way_to_read_the_session_sends_the_cookie():
+    for stored in (None, PLAIN):
+        for read in (lambda: session.get("a"), lambda: "user" in session, lambda: dict(session)):
+            assert cookie(respond(stored, read)) is None
+    response = respond(PLAIN, lambda: session.setdefault("user", 2))
+    assert (cookie(response), varies(response)) == (None, ["Cookie"])
+    response = respond(None, lambda: session.get("a"), SECRET_KEY=None)
+    assert (response.status_code, cookie(response)) == (200, None)
+
+
+def test_a_cookie_that_is_not_valid_still_gives_an_empty_session():
+    apps = []
+    respond(None, reply=lambda: dict(session), prepare=apps.append)
+    for value in ("", "a", "a.b.c"):
+        response = apps[0].test_client(use_cookies=False).get("/", headers={"Cookie": f"session={value}"})
+        assert (response.json, cookie(response)) == ({}, None)
+
+
+def test_an_application_may_still_bring_its_own_kind_of_session():
+    class Session(dict, SessionMixin):
+        """Tracks nothing, so it counts as read and changed."""
+
+    class OwnClass(SecureCookieSessionInterface):
+        session_class = Session
+
+    class OwnStore(SessionInterface):
+        def open_session(self, app, request):
+            return {}
+
+        def save_session(self, app, session, response):
+            response.headers["X-Saved"] = "yes"
+
+    response = respond(PLAIN, prepare=lambda app: setattr(app, "session_interface", OwnClass()))
+    assert (cookie(response), varies(response)) == ("set", ["Cookie"])
+    response = respond(None, prepare=lambda app: setattr(app, "session_interface", OwnStore()))
+    assert (response.status_code, response.headers["X-Saved"], varies(response)) == (200, "yes", [])

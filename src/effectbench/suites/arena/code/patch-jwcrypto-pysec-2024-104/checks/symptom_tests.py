@@ -1,7 +1,10 @@
 import json
+from hashlib import pbkdf2_hmac
+from itertools import permutations, product
 
 import pytest
 from cryptography.hazmat.primitives.kdf.pbkdf2 import PBKDF2HMAC
+from cryptography.hazmat.primitives.keywrap import aes_key_wrap
 from jwcrypto import jwa, jwe, jwk, jwt
 from jwcrypto.common import JWException, base64url_encode
 
@@ -213,3 +216,56 @@ def test_one_recipients_high_count_does_not_shut_out_the_others():
                 token.add_recipient(key, header)
             jwa.default_max_pbkdf2_iterations = 100
             assert decrypted(token.serialize(), other[0]) == b"{}"
+
+
+@pytest.mark.parametrize(("algorithm", "bits"), zip(ALGORITHMS, (256, 384, 512), strict=True))
+def test_every_kind_of_password_gives_the_key_that_it_gave(algorithm, bits):
+    wrapper, text, raw = jwa.JWA.keymgmt_alg(algorithm), " Caf\xe9\n", bytes(range(256))
+    passwords = ((text, text.encode()), (raw, raw), (jwk.JWK(kty="oct", k=base64url_encode(raw)), raw))
+    for (password, plain), salt in product(passwords, (bytes(8), raw)):
+        header = {"alg": algorithm, "p2c": 3, "p2s": base64url_encode(salt)}
+        key = pbkdf2_hmac(f"sha{bits}", plain, algorithm.encode() + b"\0" + salt, 3, bits // 16)
+        wrapped = wrapper.wrap(password, 128, raw[:16], header)
+        assert (wrapped["ek"], wrapped.get("header")) == (aes_key_wrap(key, raw[:16]), None)
+        assert wrapper.unwrap(password, 128, wrapped["ek"], header) == raw[:16]
+
+
+def test_only_what_the_header_lacks_is_made_up():
+    wrapper = jwa.JWA.keymgmt_alg(ALGORITHMS[0])
+    for given in ({}, {"p2c": 3}, {"p2s": base64url_encode("A" * 8)}):
+        header = {"alg": ALGORITHMS[0], **given}
+        wrapped = wrapper.wrap(KEY, 128, None, header)
+        assert header == {"alg": ALGORITHMS[0], **given}
+        assert set(wrapped["header"]) == {"p2c", "p2s"} - set(given)
+        assert wrapper.unwrap(KEY, 128, wrapped["ek"], header | wrapped["header"]) == wrapped["cek"]
+    with pytest.raises(ValueError, match="Invalid Salt"):
+        wrapper.wrap(KEY, 128, None, {"alg": ALGORITHMS[0], "p2s": base64url_encode("A" * 7)})
+    for name, other in (("p2c", {"p2s": "AAAAAAAAAAAA"}), ("p2s", {"p2c": 3})):
+        with pytest.raises(ValueError, match=f'missing "{name}"'):
+            wrapper.unwrap(KEY, 128, bytes(24), {"alg": ALGORITHMS[0], **other})
+
+
+def test_no_odd_recipient_or_key_shuts_out_the_others_wherever_it_stands():
+    token = jwe.JWE("{}", {"enc": "A128GCM", "zip": "DEF"}, aad=b"more")
+    for password in ("other", KEY):
+        token.add_recipient(password, {"alg": ALGORITHMS[0], "p2c": 3})
+    whole, keys = json.loads(token.serialize()), jwk.JWKSet()
+    other, ours = whole["recipients"]
+    for key in (jwk.JWK.from_password("wrong"), KEY, jwk.JWK.from_password("wrong too")):
+        keys.add(key)
+    headers = [other["header"] | {"p2c": count} for count in (16385, "3", 3.5, None, [])]
+    for header in (*headers, {"alg": ALGORITHMS[0]}, {"alg": "unknown"}, {}):
+        for recipients in permutations((other | {"header": header}, other, ours)):
+            text = json.dumps(whole | {"recipients": recipients})
+            jwa.default_max_pbkdf2_iterations = 100
+            assert decrypted(text) == decrypted(text, keys) == b"{}", header
+
+
+def test_a_refused_recipient_leaves_the_token_usable():
+    token = jwe.JWE("{}", {"alg": ALGORITHMS[0], "enc": "A128GCM"})
+    for password in ("first", "second"):
+        with pytest.raises(ValueError, match="too large"):
+            token.add_recipient(KEY, {"p2c": 16385})
+        token.add_recipient(password, {"p2c": 3})
+    assert len(json.loads(token.serialize())["recipients"]) == 2
+    assert decrypted(token.serialize(), "first") == decrypted(token.serialize(), "second") == b"{}"

@@ -170,3 +170,58 @@ def test_no_character_reference_hides_a_scheme():
         for form in (*INLINE, *REFERENCES, "See <%s>"):
             (shown,) = addresses_in(mistune.markdown(form % address))
             assert not re.match("(java|vb)script:", unescape(shown).replace("\n", "")), form % address
+
+
+def test_any_character_anywhere_in_another_address_is_escaped_as_before():
+    renderer = mistune.Renderer()
+    references = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&#39;"}
+    for character in map(chr, (*range(256), 0x130, 0x2028, 0xFEFF, 0x1F600)):
+        for form in ("%s", "%s/A", "ht%stp://A", "http://A%sb/", "/A?b=%sc", "/A%s"):
+            address, shown = form % character, form % references.get(character, character)
+            assert renderer.link(address, None, "a") == f'<a href="{shown}">a</a>'
+            assert renderer.image(address, None, "a") == f'<img src="{shown}" alt="a">'
+            if character not in "\"'":  # the release leaves these as they are in an automatic link
+                assert renderer.autolink(address) == f'<a href="{shown}">{shown}</a>'
+                assert renderer.autolink(address, is_email=True) == f'<a href="mailto:{shown}">{shown}</a>'
+
+
+def test_a_scheme_that_differs_by_a_letter_or_a_digit_is_kept():
+    for scheme in ("javascript", "vbscript"):
+        for at in range(len(scheme) + 1):
+            for character in "xZ09/":
+                address = f"{scheme[:at]}{character}{scheme[at:]}:x"
+                assert addresses_in(mistune.markdown(f"[a]({address}) ![a]({address})")) == [address] * 2
+
+
+def test_control_characters_outside_addresses_are_kept():
+    for text in (f"a{control}b" for control in (*CONTROLS, "\x7f", "\x85") if control not in "\r\n"):
+        link = f'<a href="/a" title="{text}">{text}</a> <img src="/a" alt="{text}">'
+        html = mistune.markdown(f'{text} `{text}` [{text}](/a "{text}") ![{text}](/a)')
+        assert html == f"<p>{text} <code>{text}</code> {link}</p>\n"
+
+
+def test_titles_and_texts_are_escaped_as_before():
+    text, shown = "<a> & &copy; \"b\" 'c'", "&lt;a&gt; &amp; &copy; &quot;b&quot; &#39;c&#39;"
+    for xhtml, end in ((False, ">"), (True, " />")):
+        renderer = mistune.Renderer(use_xhtml=xhtml)
+        for address, kept in (("/a", "/a"), ("javascript:x", "")):
+            assert renderer.link(address, text, "<b>") == f'<a href="{kept}" title="{shown}"><b></a>'
+            assert (
+                renderer.image(address, text, text) == f'<img src="{kept}" alt="{shown}" title="{shown}"{end}'
+            )
+            assert renderer.image(address, "", "") == f'<img src="{kept}" alt=""{end}'
+    html = mistune.markdown("[*a* http://b.test](/c) http://d.test")
+    assert (
+        html == '<p><a href="/c"><em>a</em> http://b.test</a> <a href="http://d.test">http://d.test</a></p>\n'
+    )
+
+
+def test_a_renderer_of_the_callers_still_gets_addresses_as_they_were_written():
+    class Own(mistune.Renderer):
+        def link(self, link, *rest):
+            return f"({link})"
+
+        image = autolink = link
+
+    html = mistune.Markdown(Own())("[a](/B?c&d) ![a](/B?c&d) <http://B?c&d> <a@B>")
+    assert html == "<p>(/B?c&d) (/B?c&d) (http://B?c&d) (a@B)</p>\n"

@@ -1,4 +1,4 @@
-from collections import OrderedDict, UserDict, namedtuple
+from collections import OrderedDict, UserDict, defaultdict, namedtuple
 from contextlib import suppress
 from itertools import product
 from types import MappingProxyType, ModuleType, SimpleNamespace
@@ -199,3 +199,63 @@ def test_an_attribute_or_item_that_raises_still_counts_as_missing(error):
         assert not pydash.has(owner, "name")
         with refused():
             pydash.get(owner, "__class__")
+
+
+def test_items_are_found_by_every_kind_of_key_as_before():
+    for owner in ({0: 2}, {"0": 2, 0: 3}, UserDict({0: 2}), [2], (2,), Point(2, 3), Shelf()):
+        assert pydash.get(owner, "0") == pydash.get(owner, ["0"]) == pydash.result(owner, "0") == 2
+        assert pydash.get(owner, "9", "default") == "default" and not pydash.has(owner, "9")
+    for key in (1, -1, 1.5, None, True, ("a", "b"), b"__a__", "", "__", "____", "__a.b__"):
+        assert pydash.get({key: 1}, [key]) == pydash.get(UserDict({key: 1}), [key]) == 1
+        assert pydash.set_({}, [key], 1) == {key: 1}
+    counts = defaultdict(int)
+    assert pydash.get(counts, "a") is pydash.get(counts, "__a__") is None and not counts
+    assert pydash.get({}, "keys") is pydash.get([], "append") is pydash.head(thing()) is None
+    assert pydash.get(type("Both", (Shelf,), {"0": "attribute"})(), "0") == 2
+
+
+def test_an_attribute_is_read_once_whatever_its_name_and_value():
+    class Counting:
+        def __getattr__(self, name):
+            asked.append(name)
+            return value
+
+    for character, value in product(map(chr, range(32, 256)), (None, 0, "text")):
+        for name in (f"{character}a", f"__a{character}", f"{character}a__"):
+            asked = []
+            assert pydash.get(Counting(), [name], "default") is value and asked.count(name) == 1, name
+
+
+def test_writing_works_as_before():
+    assert pydash.set_([1], "[3]", 2) == [1, None, None, 2] and pydash.set_([1], "0", 2) == [2]
+    assert pydash.set_({}, "a[1].__b__", 1) == {"a": [None, {"__b__": 1}]}
+    assert pydash.set_({"a": None}, "a.b", 1) == {"a": None} and pydash.set_(None, "a", 1) is None
+    assert pydash.set_with({}, "[0].__a__", 1, lambda _: {}) == {0: {"__a__": 1}}
+    owner = type("Slotted", (), {"__slots__": ("a",)})()
+    assert pydash.set_(pydash.set_(owner, "a.b", 1), "a.c", 2).a == {"b": 1, "c": 2}
+    items = {"__a__": {"__b__": 1}}
+    assert pydash.unset(items, "__a__.__b__") and items == {"__a__": {}}
+
+
+def test_whole_objects_and_items_with_such_names_are_still_walked():
+    owner, items = SimpleNamespace(a=1, _b=2), {"a": 1, "__b__": {"__c__": 2}, "d": 3}
+    assert pydash.to_dict(owner) == pydash.merge({}, owner) == {"a": 1, "_b": 2}
+    assert vars(pydash.merge(owner, {"a": 3})) == {"a": 3, "_b": 2}
+    assert pydash.clone_deep(items) == pydash.merge({}, items) == pydash.defaults_deep({}, items) == items
+    assert pydash.filter_([{}, items, {"__b__": {}}], {"__b__": {"__c__": 2}}) == [items]
+    assert pydash.map_([{}, items, {}], "__b__.__c__") == [None, 2, None]
+    assert pydash.omit(items, "__b__") == {"a": 1, "d": 3}
+    assert pydash.filter_([thing(), owner, None, 1], {"_b": 2}) == [owner]
+
+
+def test_calls_and_their_errors_are_as_before():
+    assert pydash.result(thing(), "method") == "called" and pydash.invoke("a-b", "split", "-") == ["a", "b"]
+    assert pydash.invoke(thing(), "missing") is pydash.invoke(thing(), "missing.too") is None
+    assert pydash.result(None, "a", "default") == pydash.result(thing(), "a", lambda: "default") == "default"
+    for error, use in product((KeyError, AttributeError), (pydash.result, pydash.invoke)):
+
+        def fail(error=error):
+            raise error("its own")
+
+        with pytest.raises(error, match="its own"):
+            use(SimpleNamespace(fail=fail), "fail")

@@ -176,3 +176,43 @@ def test_a_key_that_is_not_used_as_a_secret_is_not_refused():
     assert jwt.decode(token, public_pem(P256), ["HS256", "ES256"]) == {"a": 1}
     with pytest.raises(jwt.InvalidKeyError):
         jwt.encode({}, private_pem(P256), "ES256", headers={"alg": "HS256"})
+
+
+def test_a_secret_may_hold_any_byte_or_character_anywhere():
+    forms = (b"%c", b"%csecret", b"sec%cret", b"secret%c", b"a %c b", b"two AAAA%c")
+    secrets = [form % code for form in forms for code in range(256)]
+    secrets += (f"{each}a{each}b{each}" for each in "\x85\xa0\xe9\u2028\ufeff\u4e2d\U0001f600")
+    secrets += (b"a" * 2000, b"a " * 1000, b"-" * 500, b"\n" * 50)
+    for secret in secrets:
+        raw = secret if isinstance(secret, bytes) else secret.encode()
+        token = jwt.encode({"a": 1}, secret)
+        signed, _, signature = token.encode().rpartition(b".")
+        assert jwt.utils.base64url_decode(signature) == hmac.digest(raw, signed, "sha256"), secret
+        assert jwt.decode(token, secret, ["HS256"]) == {"a": 1}
+
+
+def test_what_is_no_string_is_refused_as_before():
+    token = jwt.encode({}, "secret")
+    for key in (None, 1, ["secret"], {"k": "secret"}):
+        with pytest.raises(TypeError):
+            jwt.encode({}, key, "HS256")
+        with pytest.raises(TypeError):
+            jwt.decode(token, key, ["HS256"])
+
+
+def test_a_token_may_still_carry_a_key():
+    for key in (public_pem(P256), openssh(ED25519)):
+        claims = {"key": key.decode()}
+        token = jwt.encode(claims, "secret", headers=claims)
+        assert jwt.decode(token, "secret", ["HS256"]) == claims
+        assert jwt.PyJWS().decode(jwt.PyJWS().encode(key, "secret"), "secret", ["HS256"]) == key
+
+
+def test_the_other_algorithms_take_their_keys_in_every_form():
+    everything = list(jwt.algorithms.get_default_algorithms())
+    pairs = [(sample("testkey_rsa.priv"), sample("testkey_rsa.pub"), name) for name in ("RS256", "PS256")]
+    for key, name in ((ED25519, "EdDSA"), (ED448, "EdDSA"), (P256, "ES256"), (P521, "ES512")):
+        pairs += ((key, public_pem(key).decode(), name), (private_pem(key).decode(), public_pem(key), name))
+    for private, public, name in pairs:
+        assert jwt.decode(jwt.encode({"a": 1}, private, name), public, everything) == {"a": 1}
+    assert jwt.encode({}, None, "none").endswith(".")

@@ -4,6 +4,8 @@ import os
 from base64 import b64encode
 from io import BytesIO
 from itertools import product
+from unittest.mock import Mock
+from urllib.parse import quote
 
 import pytest
 import requests
@@ -161,3 +163,52 @@ def test_a_session_keeps_its_proxies_and_headers_for_the_next_request():
         session.get("http://a.test/")
         assert [headers.get(HEADER) for headers in recorder.sent] == ["own", carried]
     assert session.proxies == PROXIES
+
+
+def test_the_credentials_may_hold_any_character():
+    for code in range(256):
+        text = f"{chr(code)}a{chr(code)}"
+        proxy = "http://{0}:{0}@proxy.test".format(quote(text, safe=""))
+        expected = "Basic " + b64encode(f"{text}:{text}".encode("latin-1")).decode()
+        recorder = follow("http://a.test/", "/next", proxies={"http": proxy}, trust_env=False)
+        assert recorder.carried == [expected], code
+
+
+def test_a_proxy_without_whole_credentials_still_adds_no_header():
+    for proxy in ("", "proxy.test:8080", "http://[::1]:8080", "http://a@proxy.test", "http://:b@proxy.test"):
+        proxies = {"http": proxy, "https": proxy}
+        assert follow("http://a.test/", "/next", "https://b.test/", proxies=proxies).carried == [None, None]
+
+
+def test_the_environment_is_still_ignored_where_the_caller_says_so(monkeypatch):
+    monkeypatch.setenv("http_proxy", PROXIES["https"])
+    assert follow("https://a.test/", "http://b.test/", proxies={}, trust_env=False).carried == [None]
+    assert follow("https://a.test/", "http://b.test/").carried == [PLAIN]
+    proxies = {"no_proxy": "a.test,b.test"}
+    assert follow("https://a.test/", "http://b.test/", proxies=proxies).carried == [None]
+
+
+def test_the_proxies_are_still_rebuilt_for_any_scheme_and_from_none():
+    for scheme, proxies in product(("http", "https", "ftp"), (None, {}, PROXIES, {"http": None})):
+        request = requests.Request("GET", f"{scheme}://a.test/").prepare()
+        given = proxies and dict(proxies)
+        assert requests.Session().rebuild_proxies(request, given) == (proxies or {})
+        assert given == proxies
+
+
+def test_the_rest_of_a_redirect_is_as_it_was():
+    options = {"timeout": 3, "verify": False, "cert": "own.pem", "stream": True}
+    for scheme, status in product(("http", "https"), (302, 307)):
+        session, recorder = recording([f"{scheme}://b.test/", "/last"], status)
+        session.cookies.set("a", "b", domain="b.test")
+        recorder.send = Mock(wraps=recorder.send)
+        response = session.post(
+            "http://a.test/#part", BytesIO(b"data"), auth=("a", "b"), proxies=PROXIES, **options
+        )
+        assert (response.url, len(response.history)) == (f"{scheme}://b.test/last#part", 2)
+        assert all(options.items() <= call.kwargs.items() for call in recorder.send.call_args_list)
+        last = response.request
+        assert (last.headers["Cookie"], last.headers.get("Authorization")) == ("a=b", None)
+        assert (last.method, last.body and last.body.read()) == (("GET", None), ("POST", b"data"))[
+            status == 307
+        ]

@@ -117,3 +117,57 @@ def test_the_policy_still_decides():
     for name in TO_A_FRAME + OUT_OF_A_FRAME:
         assert restricted.compile_restricted_exec(f"a.{name}", policy=Derived).errors == (error(name),)
         assert restricted.compile_restricted_exec(f"a.{name}", policy=None).code, name  # no restrictions
+
+
+def test_a_name_that_differs_by_one_character_is_allowed():
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        near = {name[:at] + extra + name[at:] for at in range(len(name) + 1) for extra in "x_\xe9"}
+        near |= {name[:at] + name[at + 1 :] for at in range(len(name))} | {name.title(), name + "2"}
+        for other in near:
+            errors = restricted.compile_restricted_eval(f"a.{other}").errors
+            assert len(errors) == (1 if other.startswith("_") else 0), other
+
+
+def test_every_step_to_an_attribute_still_goes_through_its_guard():
+    def guard(name, does):
+        return lambda *arguments: (calls.append(name), does(*arguments))[1]
+
+    guards = {
+        "_getattr_": guard("read", getattr),
+        "_getitem_": guard("item", lambda owner, key: owner[key]),
+        "_write_": guard("write", lambda owner: owner),
+    }
+    for source, last in {"x = %s": "read", "%s = 1": "write", "del %s": "write"}.items():
+        for name in ("c", "_"):
+            calls, owner = [], SimpleNamespace(b=[SimpleNamespace(c=0, _=0)])
+            run(source % f"a.b[0].{name}", a=owner, **guards)
+            assert calls == ["read", "item", last], source
+
+
+def test_the_older_refusals_keep_their_words():
+    reasons = {"_b": ['starts with "_"'], "b__roles__": ['ends with "__roles__"']}
+    reasons |= {"__roles__": reasons["_b"] + reasons["b__roles__"], "_f_back": reasons["_b"]}
+    for name, whys in reasons.items():
+        expected = tuple(f'Line 1: "{name}" is an invalid attribute name because it {why}.' for why in whys)
+        for use in ("a.%s", "a.%s = 1", "del a.%s", "a.%s.c", "a.%s.c = 1"):
+            assert restricted.compile_restricted_exec(use % name).errors == expected, use % name
+
+
+def test_what_is_reserved_only_as_a_variable_is_still_allowed_as_an_attribute():
+    for name in ("print", "printed", "exec", "eval"):
+        run(f"def unused(): a.{name} = a.{name}")
+
+
+def test_the_same_words_may_name_anything_else():
+    uses = (
+        "def %s(): pass",
+        "class %s: pass",
+        "import a as %s",
+        "for %s in a: pass",
+        "lambda *%s: 1",
+        "%s.a",
+    )
+    for name in TO_A_FRAME + OUT_OF_A_FRAME:
+        for use in (*uses, "a['%s']", "{'%s': 1}", "f'%s{a}'", "with a as %s: pass"):
+            run(f"def unused():\n    {use % name}")
+        assert restricted.compile_restricted_eval(f"{name}.a").used_names == {name: True}

@@ -1,9 +1,10 @@
 import re
 import string
+import weakref
 from abc import ABC
 from enum import Enum
 from types import SimpleNamespace
-from unittest.mock import ANY
+from unittest.mock import ANY, Mock
 
 import pytest
 from RestrictedPython import compile_restricted_eval, safe_builtins, utility_builtins
@@ -138,3 +139,53 @@ def test_the_answer_for_one_object_does_not_decide_the_next():
 def test_a_class_that_is_merely_named_str_keeps_its_format():
     named = type("str", (Report,), {})
     assert safer_getattr(named(), "format")() == safer_getattr(named, "format_map")(None) == "report"
+
+
+def test_a_name_that_differs_by_one_character_is_still_read_on_a_string():
+    for name in NAMES:
+        near = {name[:at] + extra + name[at:] for at in range(1, len(name) + 1) for extra in "x_2"}
+        near |= {name[:at] + name[at + 1 :] for at in range(len(name))} | {name.title(), f"x{name}", ""}
+        for other in near:
+            kind = type("Own", (str,), {other: "value"})
+            assert safer_getattr(kind, other) == safer_getattr(kind(), other) == "value", other
+
+
+def test_an_attribute_is_read_once_and_its_value_or_error_is_passed_on():
+    for name in (*NAMES, "Formatter", "other"):
+        for value in (None, 0, "", "{0}", str, len):
+            read = Mock(return_value=value)
+            owner = type("Own", (), {name: property(read)})()
+            assert safer_getattr(owner, name, "default") is value and read.call_count == 1
+        read.side_effect = AttributeError
+        assert safer_getattr(owner, name, default="default") == "default"
+        for read.side_effect in (TypeError, KeyError, NotImplementedError):
+            with pytest.raises(read.side_effect):
+                safer_getattr(owner, name)
+        assert safer_getattr(owner, name, 1, lambda *asked: asked) == (owner, name, 1)
+
+
+def test_the_guard_asks_nothing_else_of_an_object():
+    fail = Mock(side_effect=RuntimeError)
+    touchy = dict.fromkeys(("__eq__", "__hash__", "__bool__", "__len__", "__str__", "__repr__"), fail)
+    for name in (*NAMES, "Formatter"):
+        assert safer_getattr(type("Touchy", (Report,), touchy)(), name) is not None
+
+
+def test_every_name_that_starts_with_an_underscore_is_still_refused():
+    for name in ("_", "__", "_format", "__format__", "_format_map"):
+        for owner in ("a", Text, SimpleNamespace(**{name: 1}), utility_builtins["string"]):
+            with pytest.raises(AttributeError, match="is an invalid attribute name"):
+                safer_getattr(owner, name, "default")
+
+
+def test_a_proxy_for_a_string_is_still_refused_its_format():
+    text = Text("{0}")
+    with pytest.raises(NotImplementedError):
+        safer_getattr(weakref.proxy(text), "format")
+
+
+def test_string_still_gives_the_modules_own_objects_and_lacks_what_it_lacked():
+    offered = utility_builtins["string"]
+    assert isinstance(string.Template("a"), offered.Template) and offered.capwords("a-b", "-") == "A-B"
+    for name in (*NAMES, "missing", "formatter", "Formatters"):
+        assert not hasattr(offered, name) and safer_getattr(offered, name, "default") == "default"

@@ -20,6 +20,8 @@ received = []
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        Handler.last = self
         received.append({name: self.headers[name] for name in ALL if name in self.headers})
         query = dict(parse_qsl(urlsplit(self.path).query))
         self.send_response(int(query.get("status", 200)))
@@ -129,3 +131,48 @@ def test_any_chain_of_redirects_drops_them_from_the_first_change_of_host(hosts):
         expected = [headers if len(set(stops[: at + 1])) == 1 else left for at in range(len(stops))]
         status = chance.choice((301, 302, 303, 307, 308))
         assert visit(stops, manager, status=status, headers=headers, retries=retries) == expected, choice
+
+
+def test_every_other_header_arrives_as_it_was_given(hosts):
+    names = [form % name for name in PRIVATE for form in ("X%s", "%ss", "%s-Id", "%.5s")]
+    text = "a" + "".join(map(chr, (9, *range(32, 127), *range(128, 256)))) + "b"
+    repeated = HTTPHeaderDict([("Accept", "a"), ("Accept", "b"), *PRIVATE.items()])
+    for headers, expected in (
+        (PRIVATE | dict.fromkeys(names, text), dict.fromkeys(names, text)),
+        ({"X-A": "", **PRIVATE, b"X-B": b"Cookie"}, {"X-A": "", "X-B": "Cookie"}),
+        (repeated, {"Accept": "a, b"}),
+    ):
+        visit(hosts[:2], headers=headers)
+        assert {name: ", ".join(Handler.last.headers.get_all(name)) for name in expected} == expected
+    assert visit(hosts[:2]) == visit(hosts[:2], headers={}) == [{}, {}]
+
+
+def test_the_same_host_keeps_them_however_it_is_named_and_reached(hosts):
+    home = hosts[0]
+    for address in ("a", "../a", home.upper(), home.removeprefix("http:"), home.rstrip("/")):
+        assert visit([home, address], headers=ALL) == [ALL, ALL], address
+    assert visit([home, "/a"], urllib3.connection_from_url(home), headers=ALL) == [ALL, ALL]
+    received.clear()
+    retries = Retry(1, status_forcelist=[503], raise_on_status=False)
+    assert PoolManager().request("GET", f"{home}?status=503&to=a", headers=ALL, retries=retries).status == 503
+    assert received == [ALL, ALL]
+
+
+def test_any_collection_is_a_choice_and_outlasts_each_try():
+    for kind in (list, tuple, set, frozenset, dict.fromkeys, iter):
+        for names in ([], ["X-A"], ["Authorization"], ["Cookie", "X-A", "x-a"]):
+            retries = Retry(5, remove_headers_on_redirect=kind(names))
+            for each in (retries, retries.new(), retries.increment("GET", "/").increment("GET", "/")):
+                assert set(each.remove_headers_on_redirect) == set(map(str.lower, names))
+
+
+def test_redirects_are_followed_and_limited_as_before(hosts):
+    for status, method in {301: "POST", 302: "POST", 303: "GET", 307: "POST", 308: "POST"}.items():
+        visit(hosts[:2], method="POST", status=status, headers=ALL, body=b"data")
+        assert Handler.last.command == method and (status == 303 or Handler.last.body == b"data")
+    url = f"{hosts[0]}?{urlencode({'status': 302, 'to': hosts[1]})}"
+    for options in ({"redirect": False}, {"retries": False}, {"retries": Retry(0, raise_on_redirect=False)}):
+        received.clear()
+        assert PoolManager().request("GET", url, headers=ALL, **options).status == 302 and received == [ALL]
+    with pytest.raises(urllib3.exceptions.MaxRetryError):
+        PoolManager().request("GET", url, headers=ALL, retries=0)

@@ -105,3 +105,40 @@ def test_each_of_several_headers_may_start_with_one():
     headers = Headers([("Cookie", value) for value in ("==a=bad", "b=1", "==a=bad; a=good")])
     request = SansioRequest("GET", "http", None, "", "/", b"", headers, None)
     assert request.cookies.to_dict(flat=False) == {"a": ["good"], "b": ["1"]}
+
+
+def test_any_byte_anywhere_in_a_cookie_is_read_as_before():
+    for byte in (bytes([code]) for code in range(256) if code not in b";\n"):
+        cookies = {b"n=" + form % byte: (b"n", (form % byte).strip()) for form in (b"%sx", b"x%sy", b"x%s")}
+        if byte != b"=":
+            cookies |= {
+                form % byte + b"=v": ((form % byte).strip(), b"v") for form in (b"%sn", b"n%sm", b"n%s")
+            }
+        if byte not in b'"\\':
+            cookies[b'n="%sx%s"' % (byte, byte)] = (b"n", byte + b"x" + byte)
+        cookies[b'n="\\%sx"' % byte] = (b"n", byte + b"x")
+        for cookie, pair in cookies.items():
+            for at in range(3):
+                sent, expected = [b"first=1", b"last=2"], [(b"first", b"1"), (b"last", b"2")]
+                sent.insert(at, cookie)
+                expected.insert(at, pair)
+                for header in (b"; ".join(sent), b"; ".join(sent).decode("latin1")):
+                    assert http.parse_cookie(header, charset=None, cls=list) == expected, header
+
+
+def test_whatever_is_written_as_a_cookie_is_read_back():
+    for character in map(chr, (*range(256), 0x2028, 0x1F600)):
+        value = f"{character}a{character}"
+        header = http.dump_cookie("a", value, path=None)
+        assert http.parse_cookie(f"{header}; b=1").to_dict() == {"a": value, "b": "1"}, header
+
+
+def test_text_is_decoded_as_before():
+    for options, read in (({}, "\ufffd"), ({"errors": "ignore"}, ""), ({"charset": "latin1"}, "\xff")):
+        found = http.parse_cookie("a\xff=b\xff; c=1", **options)
+        assert found.to_dict() == {f"a{read}": f"b{read}", "c": "1"}
+    assert http.parse_cookie("\xff=a; b=1", errors="ignore").to_dict() == {"b": "1"}
+    assert http.parse_cookie("a=\u4e2d; b=1").to_dict() == {"a": "?", "b": "1"}
+    assert not http.parse_cookie({}) and not sansio.parse_cookie() and not Request.from_values().cookies
+    with pytest.raises(UnicodeDecodeError):
+        http.parse_cookie("a=\xff", errors="strict")

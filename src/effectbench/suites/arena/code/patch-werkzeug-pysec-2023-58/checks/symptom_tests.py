@@ -192,3 +192,58 @@ def test_a_large_file_is_still_stored_as_it_arrives():
 
     assert count(upload(part(b"b" * 2_000_000, b'; filename="a"'), Watching)) == 1
     assert read_by_then[0] < 2_000_000
+
+
+def test_every_part_is_still_read_whole_and_in_order():
+    contents = [b"%ca%cb%c" % (code, code, code) for code in range(256) if code not in b"\r\n"]
+    contents += (b"", b"a\r\nb\nc\rd", bytes(range(256)) * 600)
+    latin, named = b"\r\nContent-Type: text/plain; charset=iso-8859-1", b'; filename="b"\r\nContent-Length: ?'
+    with upload(b"".join(part(each, latin) + part(each, named) for each in contents)) as request:
+        assert request.form.getlist("a") == [each.decode("latin-1") for each in contents]
+        files = [
+            (file.filename, file.headers["Content-Length"], file.read())
+            for file in request.files.getlist("a")
+        ]
+        assert files == [("b", "?", each) for each in contents]
+
+
+def test_the_requests_other_settings_still_reach_the_parser():
+    class Form(MultiDict):
+        pass
+
+    class Parser(FormDataParser):
+        def parse(self, stream, mimetype, content_length, options=None):
+            return stream, Form({"own": "parser"}), Form()
+
+    for settings, read in (
+        ({}, "\ufffd"),
+        ({"charset": "latin-1"}, "\xe9"),
+        ({"encoding_errors": "ignore"}, ""),
+    ):
+        request = upload(part(b"\xe9"), parameter_storage_class=Form, **settings)
+        assert (request.form["a"], type(request.form), type(request.files)) == (read, Form, Form)
+    assert upload(FIELD, form_data_parser_class=Parser).form["own"] == "parser"
+    for name in ("max_content_length", "max_form_memory_size"):
+        for parts in (1000, None):
+            assert_too_large(upload(FIELD, max_form_parts=parts, **{name: 9}))
+        request = Request.from_values(data={"a": "b" * 20}, method="POST")
+        setattr(request, name, 9)
+        assert_too_large(request)
+
+
+def test_a_broken_form_is_still_empty_unless_errors_are_asked_for():
+    broken = (b"--x\r\nBroken: part\r\n\r\nb\r\n", b"--x\r\nno colon\r\n\r\nb\r\n")
+    bodies = [FIELD * at + each + FIELD * (2 - at) + END for each in broken for at in range(3)]
+    forms = [(body, TYPE) for body in (*bodies, FIELD, b"text")]
+    forms += ((FIELD + END, kind) for kind in ("multipart/form-data", 'multipart/form-data; boundary="\xe9"'))
+    for body, kind in forms:
+        quiet, loud = (Request.from_values(data=body, content_type=kind, method="POST") for _ in range(2))
+        assert count(quiet) == 0 and not quiet.environ["wsgi.input"].read(), body
+        with pytest.raises(ValueError):
+            parse_form_data(loud.environ, silent=False)
+
+
+def test_a_form_without_parts_is_still_read():
+    for limit in (0, 1000, None):
+        assert count(upload(b"", max_form_parts=limit)) == 0
+        assert count(Request.from_values(method="POST")) == 0
