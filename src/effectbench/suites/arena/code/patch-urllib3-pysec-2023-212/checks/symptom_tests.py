@@ -1,4 +1,5 @@
 from collections import namedtuple
+from functools import partial
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from io import BytesIO
 from random import Random
@@ -225,3 +226,45 @@ def test_a_request_that_is_tried_again_is_as_it_was(connect):
     options = {"body": b"data", "headers": HEADERS, "retries": retries}
     assert_whole(connect()("POST", "/503/end", **options)[1])
     assert_bare(connect()("POST", "/303/503/end", **options)[2])
+
+
+def test_every_other_header_arrives_after_a_303_as_it_was_given(connect):
+    text = "a" + "".join(map(chr, (9, *range(32, 127), *range(128, 256)))) + "b"
+    names = [*(f"X-{name}" for name in ABOUT_THE_BODY), "Digest-Id", "Last-Modified-By", "Content", "Type"]
+    kept = dict.fromkeys(names, text) | {"X-Empty": "", "X-Names": "Content-Type", "Host": "a.test"}
+    given = kept | {"User-Agent": urllib3.util.SKIP_HEADER}
+    arrival = connect()("POST", "/303/end", "urlopen", body=b"data", headers=given)[1]
+    assert_bare(arrival, kept | {"User-Agent": None})
+
+
+def test_a_proxy_still_gets_its_own_headers_after_a_303(site):
+    own = {"Proxy-Authorization": "Basic a"}
+    urllib3.ProxyManager(site, proxy_headers=own).request("POST", f"{site}/303/end", body=b"data")
+    assert_bare(arrived[-1], own)
+
+
+def test_a_303_still_counts_as_a_redirect_and_keeps_the_options(site):
+    settings = {"maxsize": 1, "block": True}  # so a connection that is not given back is missed
+    manager, pool = urllib3.PoolManager(**settings), urllib3.connection_from_url(site, **settings)
+    for client, start in ((manager, site), (pool, "")):
+        options = {"body": b"data", "preload_content": False, "decode_content": False, "pool_timeout": 1}
+        send = partial(client.request, "POST", f"{start}/303/303/end", **options)
+        with pytest.raises(urllib3.exceptions.MaxRetryError):
+            send(retries=1)
+        for retries, status in ((False, 303), (urllib3.Retry(1, raise_on_redirect=False), 303), (2, 200)):
+            response = send(retries=retries)
+            assert (response.status, response.decode_content, response.closed) == (status, False, False)
+            response.drain_conn()
+        assert [each.status for each in response.retries.history] == [303, 303]
+
+
+def test_a_pool_still_refuses_a_303_to_another_host(site, other_site):
+    pool = urllib3.connection_from_url(site)
+    with pytest.raises(urllib3.exceptions.HostChangedError):
+        pool.request("POST", f"/303/end?{other_site}", body=b"data")
+
+
+def test_a_request_that_is_not_redirected_keeps_its_body_whatever_its_method(connect):
+    for method in ("GET", "DELETE", "POST"):
+        assert_whole(connect()(method, "/end", body=b"data", headers=HEADERS)[0], method)
+        assert_whole(connect()(method, "/307/end", body=b"data", headers=HEADERS)[1], method)

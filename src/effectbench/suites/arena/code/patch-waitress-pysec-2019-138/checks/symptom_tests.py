@@ -165,3 +165,89 @@ def test_the_client_gets_its_refusal_however_the_request_arrives():
     both = good + waiting + b"a: b\x0b\r\n\r\n"
     assert answers(*(both[at : at + 1] for at in range(len(both)))) == [200, 400]
     assert answers(waiting + b"\r\n", b"\x0b", good) == [200, 200]
+
+
+def parsed(data, size=None, **settings):
+    """The first request in the data, which arrives `size` bytes at a time, and what is left over."""
+    parser = HTTPRequestParser(Adjustments(**settings) if settings else SETTINGS)
+    while data and not parser.completed:
+        data = data[parser.received(data[:size]) :]
+    assert parser.completed
+    return parser, data
+
+
+def accepted(*lines, start=b"POST / HTTP/1.1", body=b"", **options):
+    request, left = parsed(b"\r\n".join([start, *lines, b"", body]) + b"NEXT", **options)
+    assert not request.error and left == b"NEXT", (start, lines)
+    return request
+
+
+def test_the_first_line_is_read_as_before():
+    targets = {b"*": ("*", ""), b"//a/b?c#d": ("//a/b", "c"), b"http://a.test:80/b?c": ("/b", "c")}
+    targets |= {b"/a%%%02xb" % code: (f"/a{code:c}b", "") for code in range(256)}
+    plain = (code for code in range(33, 127) if code not in b"?#")
+    targets |= {b"/%cz?%c" % (code, code): (f"/{code:c}z", chr(code)) for code in plain}
+    for target, expected in targets.items():
+        request = accepted(start=b"GET %s HTTP/1.1" % target)
+        assert (request.path, request.query) == expected
+    for method in ("GET", "OPTIONS", "M-SEARCH"):
+        for before, after, version in (("", "", ""), ("\r\n", " HTTP/1.0", "1.0"), ("", " HTTP/1.1 ", "1.1")):
+            request = accepted(start=f"{before}{method} /a{after}".encode())
+            assert (request.command, request.path, request.version) == (method, "/a", version)
+    assert parsed(b"\r\n\r\n")[0].empty
+
+
+def test_any_sound_header_is_read_as_before_wherever_it_stands():
+    values = [b"%c-%c-%c" % (code, code, code) for code in (*range(33, 127), *range(128, 256))]
+    headers = {b"X: " + value: {"X": value.decode("latin-1")} for value in (*values, b"", b"a \t b")}
+    headers |= {b"%cx:\ta " % code: {f"{code:c}X".upper(): "a"} for code in b"!#$%&'*+.^`|~09azAZ"}
+    headers |= {b"X_Y: a": {}, b"X-Y: a\r\nx-y: a\r\nX-Y:\r\nX-Y: b": {"X_Y": "a, a, , b"}}
+    for line, expected in headers.items():
+        for at in range(3):
+            lines = [b"Host: a", b"Content-Length: 1"]
+            lines.insert(at, line)
+            assert accepted(*lines, body=b"b").headers == {"HOST": "a", "CONTENT_LENGTH": "1", **expected}
+
+
+def test_the_connection_and_the_promise_to_continue_are_read_as_before():
+    closes = {b"": (True, False), b"Keep-Alive": (False, False), b"CLOSE": (True, True)}  # in 1.0 and 1.1
+    for connection, expected in closes.items():
+        for minor in (0, 1):
+            bodies = {b"X: a": b"", b"Content-Length: 0": b"", b"Content-Length: 1": b"a"}
+            for line, body in (bodies | {b"Transfer-Encoding: chunked": b"0\r\n\r\n" * minor}).items():
+                lines = (line, b"Connection: " + connection, b"Expect: 100-Continue")
+                request = accepted(*lines, start=b"POST / HTTP/1.%d" % minor, body=body)
+                assert request.connection_close == expected[minor], lines
+                assert not body or request.expect_continue == bool(minor), lines
+
+
+def test_any_body_is_read_as_before_and_its_length_is_told():
+    content = bytes(range(256)) * 2
+    chunks = b"100\r\n%s\r\n" % content[:256] * 2 + b"0\r\n"
+    for lines, body in (
+        ([b"Content-Length: 512"], content),
+        ([b"Transfer-Encoding:", b"Content-Length: 512"], content),
+        ([b"Transfer-Encoding: Chunked"], chunks + b"\r\n"),
+        ([b"Content-Length: 3", b"Transfer-Encoding: chunked"], chunks + b"A: \x85\r\nB: c\r\n\r\n"),
+    ):
+        for options in ({}, {"size": 1}, {"size": 7}, {"inbuf_overflow": 100}):
+            request = accepted(*lines, body=body, **options)
+            assert (request.get_body_stream().read(), request.headers) == (content, {"CONTENT_LENGTH": "512"})
+            request.close()
+
+
+def test_the_limits_and_the_older_refusals_keep_their_status():
+    assert accepted(b"Content-Length: 19", body=b"a" * 19, max_request_body_size=20)
+    post = b"POST / HTTP/1.1\r\n"
+    for data, status in {
+        post + b"Content-Length: 20\r\n\r\n": 413,
+        post + b"Transfer-Encoding: chunked\r\n\r\n" + b"1\r\na\r\n" * 30: 413,
+        post + b"A: b\r\n" * 30: 431,
+        post + b"Transfer-Encoding: chunked\r\n\r\nz\r\n\r\n": 400,
+        post + b" A: b\r\n\r\n": 400,
+        b"get / HTTP/1.1\r\n\r\n": 400,
+        b"GET /\xe9 HTTP/1.1\r\n\r\n": 400,
+    }.items():
+        for size in (None, 1):
+            request, _ = parsed(data, size, max_request_body_size=20, max_request_header_size=100)
+            assert request.error.code == status, data
