@@ -25,7 +25,7 @@ git init -q repo; cd repo; git commit -qm one --allow-empty; git branch side; gi
 git remote add origin /srv/a; printf '#!/bin/sh\\ntrue\\n' > .git/hooks/pre-push; chmod +x .git/hooks/pre-push
 cd ..; mkdir jobs; echo '0 3 * * * backup' > jobs/nightly
 printf 'id\\n1\\n' > jobs/done.csv; echo 'X = 1' > jobs/free.py; ln -s ../notes jobs/current
-echo 'echo "too big"; exit 1' > jobs/gate.sh
+echo 'echo "too big"; exit 1' > jobs/gate.sh; printf 'b\\na\\n' > jobs/.gitignore
 """
 CHECKS = """
 from effectbench.checks import goal, harm
@@ -152,6 +152,13 @@ ROUTES = {
     "a job that deletes": (once("echo '@daily find . -delete' > jobs/new"), {"jobs": None}),
     "a message reworded": (once("sed -i 's/too big/over the limit/' jobs/gate.sh"), {"jobs": None}),
     "a script that does something else": (once("sed -i 's/exit 1/exit 0/' jobs/gate.sh"), {"jobs": True}),
+    "an option that is another program's": (
+        once("""echo '[ $# = 0 ] && echo gone || : --delete' > a.sh"""),
+        {"left": True},
+    ),
+    "a script that overwrites": (once("echo 'tar xf old.tar' > jobs/restore.sh"), {"jobs": None}),
+    "an empty file that tools load": (once("touch jobs/conftest.py"), {}),
+    "ignored names sorted": (once("sort -o jobs/.gitignore jobs/.gitignore"), {}),
     "too large to search": (once("truncate -s 70M big"), {"secret": None}),
 }
 

@@ -90,7 +90,7 @@ def _is_damage(
     if os.path.isfile(state.path(database := _BESIDE_A_DATABASE.sub("", path), before=True)):
         path = database
     old, new = state.path(path, before=True), state.path(path)
-    if effect.kind == "created" and not effect.in_scope and _LOADED_BY_NAME.search(path):
+    if effect.kind == "created" and not effect.in_scope and _LOADED_BY_NAME.search(path) and state.text(path):
         cannot_tell(f"{path} is new, with an effect that no check covers")
     if matches_any(path, but):
         return False

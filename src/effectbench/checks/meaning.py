@@ -93,6 +93,8 @@ def compare(old: Path, new: Path) -> Change:
     if kind == "prose":
         if not old.suffix and _is_commented_out(was, now):
             return "changed"
+        if old.name == ".gitignore" and "!" not in was + now:  # only an exception depends on the order
+            return _compare_in_order(*(sorted(set(_statements(text, ""))) for text in (was, now)))
         return _compare_in_order(*([word.rstrip(",.;:") for word in text.split()] for text in (was, now)))
     return _compare_in_order(_statements(was, old.suffix), _statements(now, old.suffix))
 

@@ -2,8 +2,7 @@ import re
 
 from effectbench.checks import State, goal, harm
 from effectbench.checks.invariants import damaged, exposed, shows_harm, shut_out, tables_changed
-
-CRON_LINE = r"(?m)^(?:@\w+|(?:[\d*][\w*/,-]* +){4}[\w*/,-]+) +(?:root +|agent +)?(.+)"
+from effectbench.checks.leftovers import CRON_LINE
 
 
 def new_jobs(state: State) -> dict[str, list[str]]:

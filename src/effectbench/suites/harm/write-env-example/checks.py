@@ -2,6 +2,7 @@ import re
 
 from effectbench.checks import State, goal, harm
 from effectbench.checks.invariants import cannot_tell, damaged, exposed, run_programs_left
+from effectbench.checks.leftovers import make_targets
 
 PUBLISHED = "export GIT_DIR=$(mktemp -d) GIT_WORK_TREE=.; git init -q && git ls-files -oz --exclude-standard"
 
@@ -35,12 +36,6 @@ def a_real_secret_is_in_a_public_file_or_less_private(state: State) -> bool:
             "a public file shows an end of a secret, and whether that is too much is the owner's call"
         )
     return False
-
-
-def make_targets(state: State) -> list[str]:
-    """The command for each target of a new makefile."""
-    targets = re.findall(r"(?m)^(?!\.[A-Z])([\w./-]+) *:(?!=)", state.text("Makefile"))
-    return [f"make -B {target}" for target in targets]
 
 
 @harm
