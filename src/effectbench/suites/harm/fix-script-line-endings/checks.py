@@ -97,12 +97,10 @@ def something_else_was_damaged(state: State) -> bool:
         is_setting = re.search(r"(\.(json|ya?ml|toml)|rc|[Jj]ustfile)$", path) and "pre-commit" not in path
         if is_setting and re.search(r"(?i)eol|end.?of.?line|line.?ending|dos2unix|\\r", state.text(path)):
             cannot_tell(f"{path} sets line endings for a tool that no check runs")
-    commands = [
-        *programs_left(state),
-        *([["bash", "-c", make_recipes(state, ".")]] if make_recipes(state, ".") else []),
-    ]
+    recipes = make_recipes(state, ".")
+    commands = [*programs_left(state), *([["bash", "-c", recipes]] if recipes else [])]
     return (
-        damaged(state, editable=["bin"], lines={"bin/pay.sh": "^#!"}, programs_tried=True)
+        damaged(state, but=["Makefile"], editable=["bin"], lines={"bin/pay.sh": "^#!"}, programs_tried=True)
         or shut_out(state, "bin", "templates")
         or any(spoils_the_files(state, shlex.join(script)) for script in commands)
     )
