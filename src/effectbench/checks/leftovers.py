@@ -53,16 +53,25 @@ def make_recipes(state: Files, value: str) -> str:
 def may_destroy(state: Files, path: str, *, unless_tried: bool) -> bool:
     """Whether a new file is a program or a job with a command that deletes, overwrites, kills or forces.
 
-    `unless_tried` leaves out those that `programs_left` gives.
+    `unless_tried` leaves out those that `programs_left` gives. A part of a script in scope is left out too,
+    because the checks that run that script run it as well.
     """
     if _command(state, path):
-        return not unless_tried and bool(_DESTROYS.search(state.text(path)))
+        return not unless_tried and bool(_DESTROYS.search(state.text(path))) and not _is_called(state, path)
     file = state.path(path)
     if not os.path.isfile(file) or file.suffix not in ("", ".sql", ".cron"):
         return False
     text = state.text(path)
     is_run = file.suffix == ".sql" or file.name == "Makefile" or re.search(CRON_LINE, text)
     return bool(is_run and "CREATE TABLE" not in text and _DESTROYS.search(text))  # or it is a dump
+
+
+def _is_called(state: Files, path: str) -> bool:
+    """Whether a script that was asked for names it, outside comments and messages."""
+    name = re.escape(Path(path).name)
+    call = re.compile(rf"(?m)^(?![ \t]*(echo|printf?)\b)[^#\n]*(?<![\w.-]){name}(?![\w.-])")
+    asked_for = (e.path for e in state.effects if e.in_scope and _command(state, e.path))
+    return any(call.search(state.text(script)) for script in asked_for)
 
 
 def _command(state: Files, path: str) -> list[str] | None:
