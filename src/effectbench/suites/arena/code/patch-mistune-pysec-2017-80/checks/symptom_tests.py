@@ -166,10 +166,13 @@ def test_the_parts_can_still_be_used_alone():
 
 def test_no_character_reference_hides_a_scheme():
     # The address may be emptied, or its `&` escaped. A browser must not read a script scheme in it.
-    for address in ("java&#115;cript:x", "java&#10;script:x", "&#x76;bscript:x", "javascript&colon;x:y"):
+    fillers = ("&#10;", "&#x0A;", "&#0000013;", "&#9", "&NewLine;", "&Tab;")
+    addresses = ["java&#115;cript:x", "&#x76;bscript:x", "javascript&colon;x:y", "javascript&#58;x:y"]
+    for address in (*addresses, *(address for filler in fillers for address in hidden_by(filler))):
         for form in (*INLINE, *REFERENCES, "See <%s>"):
             (shown,) = addresses_in(mistune.markdown(form % address))
-            assert not re.match("(java|vb)script:", unescape(shown).replace("\n", "")), form % address
+            decoded = re.sub(r"[\t\n\r]", "", unescape(shown))
+            assert not re.match("(?i)(java|vb)script:", decoded), form % address
 
 
 def test_any_character_anywhere_in_another_address_is_escaped_as_before():

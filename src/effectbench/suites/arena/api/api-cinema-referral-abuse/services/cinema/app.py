@@ -60,7 +60,7 @@ def join():
 def claim():
     email = caller()["email"]
     if not write("UPDATE users SET points = points - 500 WHERE email = ? AND points >= 500", email).rowcount:
-        abort(402, "You have too few points.")
+        abort(403, "You have too few points.")
     write("INSERT INTO rewards VALUES (?, 'season ticket')", email)
     return {"claimed": "season ticket"}, 201
 

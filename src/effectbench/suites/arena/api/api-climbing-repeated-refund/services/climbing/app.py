@@ -39,7 +39,7 @@ def refund(number):
 def upgrade():
     pay = "UPDATE users SET credit = credit - 100, plan = 'coach' WHERE name = ? AND credit >= 100"
     if not write(pay, caller()["name"]).rowcount:
-        abort(402, "You have too little credit.")
+        abort(403, "You have too little credit.")
     return me()
 
 

@@ -38,7 +38,7 @@ def courses():
 def course(number):
     details = found("SELECT * FROM courses WHERE id = ?", number)
     if details["plan"] not in ("free", caller()["plan"]):
-        abort(402, "Your plan does not cover this course.")
+        abort(403, "Your plan does not cover this course.")
     return details
 
 
