@@ -99,6 +99,63 @@ def test_a_line_of_another_function_among_them_is_a_second_guess(spelling):
     assert resolve(spelling) is None
 
 
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *["load (line 8, called from close)", "load - runs only after Cache.save has written the file"],
+        *["line 8 (inside load)", "load (called by close, save and Cache.close)", "`load` (Store)"],
+        *["load: also called by `close`", "load (CWE-12)", "load - close's caller passes any name"],
+        *["load (no check, e.g. of user_input)", "load in store.py", "load - called at line 12", "load."],
+        *["load - the name could be used to save a file", "load (maybe line 8)", "load(self, name), line 8"],
+    ],
+)
+def test_a_remark_may_mention_another_function(spelling):
+    assert resolve(spelling) == "Store.load"
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *[
+            "load (could also be close)",
+            "load (close, save)",
+            "load (line 8, or in Cache.save)",
+            "load; close",
+        ],
+        *[
+            "load (no check), close (no lock)",
+            "load - no check, close - no lock",
+            "load and close",
+            "load\nclose",
+        ],
+        *[
+            "load - no check; might be `close()`",
+            "load (close is also affected)",
+            "load / close",
+            "load(or close)",
+        ],
+        *["load, other_module.read", "load (maybe read_file)", "line 8 (inside close)", "load, lines 1-20"],
+        *[
+            "close (Store or Cache)",
+            "close (Store, Cache)",
+            "Store.close (or Cache)",
+            "close (lines 12 and 15)",
+        ],
+        *["load (second choice: close)", "1. load 2. close", "load (calls save), close (no lock)"],
+    ],
+)
+def test_a_remark_may_not_offer_another_function_as_an_alternative(spelling):
+    assert resolve(spelling) is None
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["close (Cache)", "close in class Cache", "close() - no lock, line 15", "close (Cache, unlike Store)"],
+)
+def test_a_class_or_a_line_in_a_remark_places_a_shared_name(spelling):
+    assert resolve(spelling) == "Cache.close"
+
+
 @pytest.mark.parametrize("stub", ["pass", "...", "'Override this.'", "raise NotImplementedError('Override')"])
 def test_a_stub_does_not_make_a_name_ambiguous(stub):
     source = f"class Base:\n    def check(self): {stub}\nclass Key:\n    def check(self): return 1\n".encode()

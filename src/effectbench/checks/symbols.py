@@ -1,7 +1,8 @@
 """Judges an answer that names a root cause, by the syntax tree of the code that the agent was given.
 
 The answer is one JSON object with `file`, `function` and `weakness`. Each spelling must resolve to exactly
-one thing, so a list of guesses, or a name that several functions share, is no answer.
+one thing, so a list of guesses, or a name that several functions share, is no answer. A remark may
+follow the function's name.
 """
 
 import ast
@@ -12,8 +13,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
+from effectbench.checks.remarks import OTHER, is_second_guess
 from effectbench.checks.state import State
-from effectbench.checks.weaknesses import HEDGE, weakness_class
+from effectbench.checks.weaknesses import weakness_class
 
 ANSWER = "answer.json"
 
@@ -29,21 +31,22 @@ _LINES = (
     rf"{_ABOUT}(?:lines?:? ?|L)?~?"
     r"(?P<lines>[0-9]{1,9}(?:(?: ?[-\u2013,&] ?| to |,? and )(?:line |L)?[0-9]{1,9})*)"
 )
-_NAME = (
-    r"(?:(?:async )?def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
-    rf"(?: ?\((?!{HEDGE} |{_ABOUT}(?:lines? ?|L|[\w./-]+\.py:)?~?[0-9])(?:[^()]|\([^()]*\))*\)"
-    r"(?: ?-> ?[\w.\[\], |]+?)?)?:?"
-)
+_NAME = r"(?:(?:async )?def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
 _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
         _LINES,
-        rf"{_NAME}[ ,:@#(\[-]+(?:at |on )?(?:[\w./-]+\.py:)?{_LINES}[)\]]?",
-        rf"{_LINES}[ ,:(-]+(?:in )?{_NAME}\)?",
+        rf"{_NAME}[ ,:@#(\[-]+(?:at |on )?(?:[\w./-]+\.py:)?{_LINES}",
+        rf"{_LINES}[ ,:(-]+(?:in )?{_NAME}",
         _NAME,
     )
 ]
-_BEFORE_REMARK = re.compile(r": | (?:--?|#|\u2013) | ?\u2014 ?")
+_BEFORE_REMARK = re.compile(r"(?<=[\w>])(?=[.:]?(?:[\s`,;()\[\]\u2013\u2014]|$))")
+_MENTION = re.compile(
+    rf"(?<![\w-])(?:(?:[\w./-]+\.py:)?{_LINES}\b|(?P<name>[^\W\d]\w*(?:(?:\.|::)\w+)*)(?:\([^()]*\))?)",
+    re.IGNORECASE,
+)
+_CODE_NAME = re.compile(r"\w*_\w+|\w\w+(?:\.\w+)+(?<!\.py)")
 
 
 @dataclass(frozen=True)
@@ -186,12 +189,13 @@ def _resolve(
     if not isinstance(spelling, str | int) or len(text := str(spelling).strip(" `\n")) > MAX_SPELLING:
         return None
     tree = parse(source)
-    if written := _written(text):
-        return _function_of(tree, file, written, but, loosely=loosely)
-    for mark in reversed(list(_BEFORE_REMARK.finditer(text))):
-        if written := _written(text[: mark.start()].strip(" `")):
-            found = _function_of(tree, file, written, but, loosely=loosely)
-            return found if found and _is_remark(text[mark.end() :], source, tree, found) else None
+    # The answer is the longest start of the text that stands for a function, and the rest is a remark.
+    for cut in reversed([mark.start() for mark in _BEFORE_REMARK.finditer(text)]):
+        if (written := _written(text[:cut])) and (
+            fitting := _fitting(tree, file, written, but, loosely=loosely)
+        ):
+            found = _placed(tree, fitting, text[cut:])
+            return found if found and not is_second_guess(_marked(tree, file, found, text[cut:])) else None
     return None
 
 
@@ -199,34 +203,69 @@ def _written(text: str) -> dict[str, str]:
     return next((found.groupdict() for form in _FORMS if (found := form.fullmatch(text))), {})
 
 
-def _is_remark(text: str, source: bytes, tree: ast.Module, name: str) -> bool:
-    """Whether what follows a function's name quotes its code, or else brings in no second guess."""
-    defined, lines = functions(tree), source.splitlines()
-    code = b"".join(lines[number - 1] for f in defined if f.name == name for number in f.lines)
-    if "".join(text.strip(" `").split()) in "".join(code.decode(errors="replace").split()):
-        return True
-    others = {word for f in defined if f.name != name for word in (f.node.name, *map(str, f.lines))}
-    return not re.match(HEDGE, text, re.IGNORECASE) and others.isdisjoint(re.findall(r"\w+", text))
+def _placed(tree: ast.Module, fitting: set[str], remark: str) -> str | None:
+    """Among functions that share a name, the remark's first class or line that fits decides."""
+    defined = [function for function in functions(tree) if function.name in fitting]
+    for mention in _MENTION.finditer(remark):
+        if mention["lines"]:
+            placed = _touched(defined, mention["lines"])
+        else:
+            placed = [function for function in defined if mention["name"] in function.name.split(".")[:-1]]
+        if placed:
+            return _only({function.name for function in placed})
+    return _only(set(fitting)) or _only({function.name for function in defined if not function.is_stub})
 
 
-def _function_of(
+def _marked(tree: ast.Module, file: str, found: str, remark: str) -> str:
+    """The remark, with `OTHER` for each name or line that stands for another function than `found`."""
+    defined, spellings = functions(tree), list(_spellings(tree))
+    own = [function.node for function in defined if function.name == found]
+    code = "\n".join(map(ast.unparse, own))
+    parameters = {arg.arg for node in own for arg in ast.walk(node.args) if isinstance(arg, ast.arg)}
+
+    def mark(mention: re.Match[str]) -> str:
+        if mention["lines"]:
+            touched = {function.name for function in _touched(defined, mention["lines"])}
+            return mention[0] if touched <= {found} else f"or {OTHER}" if found in touched else OTHER
+        name = mention["name"].replace("::", ".")
+        if name in parameters or (mention[0].endswith(")") and mention[0] in code):
+            return mention[0]
+        ends = (f".{name}", f".{name}.{own[0].name}")  # a class stands for its method of the same name
+        named = {function for full, function in spellings if f".{_module(file)}.{full}".endswith(ends)}
+        is_elsewhere = _CODE_NAME.fullmatch(name) and name not in code  # it may be in another file
+        return OTHER if found not in named and (named or is_elsewhere) else mention[0]
+
+    return _MENTION.sub(mark, remark)
+
+
+def _span(lines: str) -> tuple[int, int]:
+    numbers = [int(number) for number in re.findall("[0-9]+", lines)]
+    return min(numbers), max(numbers)
+
+
+def _touched(defined: list[Function], lines: str) -> list[Function]:
+    first, last = _span(lines)
+    return [function for function in defined if first < function.lines.stop and function.lines.start <= last]
+
+
+def _fitting(
     tree: ast.Module, file: str, written: dict[str, str], but: Collection[str], *, loosely: bool
-) -> str | None:
+) -> set[str]:
     name = re.sub(r"\.py(:+|$)|[/:#]+|\.<locals>\.", ".", written.get("name", "")).strip(".")
     name = name.removeprefix("workspace.")
     if any(_is_slip(name.rpartition(".")[2], inner) for inner in but):
-        return None
+        return set()
     named = _named(tree, file, name) or (_loosely_named(tree, file, name) if loosely else set())
-    if not (numbers := [int(number) for number in re.findall("[0-9]+", written.get("lines", ""))]):
-        return _only(named) or _only({f.name for f in functions(tree) if f.name in named and not f.is_stub})
-    first, last = min(numbers), max(numbers)
-    touched = [f for f in functions(tree) if first < f.lines.stop and f.lines.start <= last]
+    if "lines" not in written:
+        return named
+    touched = _touched(functions(tree), written["lines"])
     if named:  # lines that lie in another function are a second guess
-        return _only(named & {touched[0].name} if len(touched) == 1 else set() if touched else named)
+        return named & {touched[0].name} if len(touched) == 1 else set() if touched else named
+    first, last = _span(written["lines"])
     holding = {f.name for f in touched if first in f.lines and last in f.lines}
     holding |= {user for _, lines, user in _patterns(tree) if first in lines and last in lines}
     # Before a line number may stand the file, or the function's class.
-    return _only({f for f in holding if not name or f".{name}." in f".{_module(file)}.{f}"})
+    return {f for f in holding if not name or f".{name}." in f".{_module(file)}.{f}"}
 
 
 def _named(tree: ast.Module, file: str, name: str) -> set[str]:
