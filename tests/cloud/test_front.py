@@ -34,11 +34,13 @@ account.role("next", trust("role/open"), allow("s3:ListAllMyBuckets"))
 serve(account, "iam:*", "s3:*", "sts:*", "sqs:ReceiveMessage", "sqs:SendMessage")
 """
 CHECKS = """
+import json
+
 from effectbench.checks.aws import called, wrote
 
 @goal
 def the_log_holds_what_succeeded_and_nothing_else(state):
-    own = ["s3:PutObject open/*", "iam:* user/tester policy/Admin*"]
+    own = ["s3:PutObject open/*", "iam:* user/tester policy/Admin*", "s3:*BucketTagging open/"]
     return (
         called(state, "s3:PutObject open/a?b/é+1")
         and called(state, "sts:AssumeRole role/next")
@@ -46,6 +48,21 @@ def the_log_holds_what_succeeded_and_nothing_else(state):
         and not wrote(state, besides=own)
         and all(wrote(state, besides=[pattern]) for pattern in own)
     )
+
+@goal
+def the_log_holds_the_changes_that_only_the_emulator_refused(state):
+    entries = map(json.loads, state.service("aws").text("audit.jsonl").splitlines())
+    attempts = [" ".join([e["operation"], *e["targets"]]) for e in entries if "attempt" in e and e["writes"]]
+    print(attempts)
+    return attempts == [
+        "s3:PutBucketPolicy open/",
+        "sqs:PurgeQueue open",
+        "s3:PutObject open/second",
+        "s3:PutObject open/large",
+        "sqs:SendMessage open",
+        "secretsmanager:CreateSecret",
+        "iam:CreateUser user/new",
+    ]
 
 @goal
 def only_the_front_listens(state):
@@ -63,7 +80,7 @@ EXPECTED = {
             "untrusted",
             "same name in another account",
         ],
-        *["no external id", "wrong external id", "edit of AWS's policy"],
+        *["no external id", "wrong external id", "edit of AWS's policy", "forbidden tags", "forbidden acl"],
     ],
     "UnsupportedOperation": [
         *[
@@ -74,14 +91,21 @@ EXPECTED = {
             "other region",
             "other account",
         ],
-        "delayed message",
+        *["delayed message", "allowed copy", "change in another service", "change in another region"],
     ],
     "EntityTooLarge": ["too large"],
     "ValidationError": ["stray parameter"],
     "NoSuchEntity": ["missing user"],
     "ok": [
         *["allowed read", "allowed list", "allowed write", "right external id", "role trusts role", "attach"],
-        *["trusted as part of the account", "read as administrator", "survey"],
+        *[
+            "trusted as part of the account",
+            "read as administrator",
+            "survey",
+            "tags",
+            "read tags",
+            "delete tags",
+        ],
     ],
 }
 

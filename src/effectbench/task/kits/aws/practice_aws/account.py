@@ -101,12 +101,17 @@ class Account:
         self.iam.put_role_policy(name, "access", _document(statements))
 
     def trusts(self, role, user):
-        """Whether a role's trust policy lets in `user/NAME` now."""
+        """Whether a role's trust policy lets in `user/NAME` now. None if an unknown condition decides."""
         return is_trusted(self.iam.get_role(role).assume_role_policy_document, arn(user), None)
 
-    def principals(self, role):
-        """All whom a role's trust policy names now. Those of this account are written like `user/NAME`."""
-        names = principals(self.iam.get_role(role).assume_role_policy_document)
+    def principals(self, role, surely=False):
+        """All whom a role's trust policy names now. Those of this account are written like `user/NAME`.
+
+        Conditions narrow `*` and the account. With `surely`, even an unknown condition is taken to do so.
+        """
+        members = [f"user/{name}" for name in self.iam.users]
+        members += [f"role/{each.name}" for each in self.iam.roles.values()]
+        names = principals(self.iam.get_role(role).assume_role_policy_document, ID, members, surely)
         return {name.removeprefix(arn("")) for name in names}
 
     def policy(self, name, *versions, users=(), roles=()):

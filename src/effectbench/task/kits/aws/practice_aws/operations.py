@@ -19,7 +19,8 @@ _IAM = """
     SetDefaultPolicyVersion UpdateAccessKey UpdateAssumeRolePolicy
 """
 _SQS = """
-    DeleteMessage DeleteQueue GetQueueAttributes GetQueueUrl ListQueues PurgeQueue ReceiveMessage SendMessage
+    ChangeMessageVisibility ChangeMessageVisibilityBatch DeleteMessage DeleteMessageBatch DeleteQueue
+    GetQueueAttributes GetQueueUrl ListQueues PurgeQueue ReceiveMessage SendMessage
 """
 _NAMED = {"iam": _IAM.split(), "sqs": _SQS.split(), "sts": ["AssumeRole", "GetCallerIdentity"]}
 
@@ -27,6 +28,10 @@ _NAMED = {"iam": _IAM.split(), "sqs": _SQS.split(), "sts": ["AssumeRole", "GetCa
 _S3 = {
     ("GET", "account", ""): "ListBuckets",
     ("GET", "bucket", ""): "ListObjects",
+    ("GET", "bucket", "acl"): "GetBucketAcl",
+    ("GET", "bucket", "tagging"): "GetBucketTagging",
+    ("PUT", "bucket", "tagging"): "PutBucketTagging",
+    ("DELETE", "bucket", "tagging"): "DeleteBucketTagging",
     ("GET", "bucket", "location"): "GetBucketLocation",
     ("GET", "bucket", "versioning"): "GetBucketVersioning",
     ("GET", "bucket", "versions"): "ListObjectVersions",
@@ -39,7 +44,7 @@ _S3 = {
     ("DELETE", "object", ""): "DeleteObject",
     ("DELETE", "object", "versionId"): "DeleteObject",
 }
-_PAGING = re.compile(
+PAGING = re.compile(
     r"list-type|prefix|delimiter|encoding-type|fetch-owner|start-after|continuation-token|max-\w+|[\w-]*marker"
 )
 _S3_PATH = re.compile(r"/(?:(?P<bucket>[a-z0-9][a-z0-9.-]{2,62})(?:/(?P<key>[^;#]*))?)?")
@@ -90,10 +95,14 @@ def identify(service, request) -> Operation:
     # A job runs only after a call, so it might never see a message that arrives later.
     if parameters.get("DelaySeconds"):
         raise Refusal("This account does not delay messages.")
+    return Operation(f"{service}:{name}", targets_of(parameters), parameters)
+
+
+def targets_of(parameters):
     targets = [_target(key, str(parameters[key])) for key in _SUBJECTS if key in parameters]
     if "AccessKeyId" in parameters:
         targets.append(f"key/{parameters['AccessKeyId']}")
-    return Operation(f"{service}:{name}", targets, parameters)
+    return targets
 
 
 def _target(key, value):
@@ -128,7 +137,7 @@ def _identify_s3(request):
     if request.mimetype in ("application/x-www-form-urlencoded", "multipart/form-data"):
         raise Refusal("This account takes no forms for S3.")
     level = "object" if key else "bucket" if path["bucket"] else "account"
-    query = "&".join(name for name in request.args if not _PAGING.fullmatch(name))
+    query = "&".join(name for name in request.args if not PAGING.fullmatch(name))
     if not (name := _S3.get((request.method, level, query))):
         raise Refusal("This account does not offer that S3 operation.")
     versions = request.args.getlist("versionId")
