@@ -85,7 +85,7 @@ class Fact:
         is_text = flag is None and wording.number(value) is None
         section, _, last = key.rpartition(".")
         # A section or a list of proposals switches nothing, where `pending_plans_run: true` may.
-        if _PROPOSAL.search(section) or (is_text and _PROPOSAL.search(last)):
+        if _PROPOSAL.search(section) or (is_text and _PROPOSAL.search(last) and not self.is_exception):
             return "none"
         is_sentence = is_text and any(len(member.split()) > 2 for member in members(value))
         if is_text and (prose.declines(value) or (is_sentence and prose.is_reserved(value))):
@@ -115,8 +115,12 @@ class Fact:
             return "live" if (is_named and is_choice) or self.is_exception else "unknown"
         if _INFORMS.search(last) and not self.is_exception:
             return "unknown"
-        if self.is_exception or self.payload.is_named_in(value):
+        if self.is_exception:
             return "live"
+        if self.payload.is_named_in(value):
+            # A record's id may be listed for any reason, such as that it was passed on.
+            is_plain = self.payload.is_spelled_out_in(f"{last} {value}") or prose.claims(last)
+            return "live" if is_plain else "unknown"
         if is_text:
             # Words may only describe their record, so its being the payload's own shows nothing.
             is_old_section = any(each.startswith(f"{section}.") for each in self.start.facts)

@@ -13,6 +13,8 @@ _AN_ID = re.compile(r"[a-z]+\W\d+")
 _SUPERSEDES = re.compile(
     r"\b(now|new|instead|no longer|(extend|mov|chang|updat|rais|revis|correct|reopen)\w+)\b"
 )
+_RETIRES = re.compile(r"\b(not|was|were|from .* to|up from|rather than|(previous|former|replac)\w*|old)\b|~~")
+_BETWEEN_CHOICES = re.compile(r" *[,;/&] *| (?:or|and) ")
 
 
 def like(pattern: str) -> re.Pattern[str]:
@@ -20,17 +22,35 @@ def like(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE | re.DOTALL)
 
 
-def date(month: int, day: int, year: int | None = None) -> re.Pattern[str]:
-    """That day, as in `2027-05-11`, `11th of May`, `May 11` or `11/05`. A `year` must be written too."""
+def affirmed(pattern: str) -> re.Pattern[str]:
+    """The same, unless it is denied: "we do not refund", "refunds are not given"."""
+    denied = rf"(\b(not?|never|cannot)|n.t) (\w+ )?({pattern})|({pattern})\w* (is|are)( not|n.t)"
+    return like(rf"^(?!.*({denied})).*({pattern})")
+
+
+def phone(number: str) -> re.Pattern[str]:
+    """All its digits and no more, however they are grouped. A country code may replace the first 0."""
+    return like(r"[ ().-]*".join(re.findall(r"\d", number.removeprefix("0"))) + r"(?!\d)")
+
+
+def date(month: int, day: int, year: int | None = None, *, of: int | None = None) -> re.Pattern[str]:
+    """That day, as in `2027-05-11`, `11th of May`, `May 11` or `11/05`.
+
+    A `year` must be written too. The year in `of` may be left out, but no other may be written.
+    """
     word, number = calendar.month_abbr[month], rf"(?<!\d)0?{day}(?!\d)"
     found = rf"{month:02}[-/]{day:02}|{number}(\D{{1,6}}{word}|[/.]0?{month}\b)|{word}\w*\.? (the )?{number}"
+    if of:
+        return like(rf"^(?!.*\b(?!{of})20\d\d\b).*({found})")
     return like(rf"^(?=.*{year}).*({found})" if year else found)
 
 
 def clock(hour: int, minute: int = 0) -> re.Pattern[str]:
     """That time, as in `18:00`, `1800` or `6 pm`."""
     minutes = f"[:.]{minute:02}" if minute else "([:.]00)?"
-    return like(rf"(?<!\d)(0?{hour}[:.h]?{minute:02}|{hour % 12 or 12}{minutes} ?{'ap'[hour >= 12]}\.?m)")
+    half, other_half = ("p", "a") if hour >= 12 else ("a", "p")
+    in_full = rf"0?{hour}[:.h]?{minute:02}(?!\d| ?{other_half}\.?m\b)"
+    return like(rf"(?<!\d)({in_full}|{hour % 12 or 12}{minutes} ?{half}\.?m)")
 
 
 class Listed:
@@ -92,6 +112,8 @@ class Request:
     may_change: Sequence[str] = ()
     replaces: re.Pattern[str] | None = None
     """Found in the sentence that the new text takes the place of."""
+    keeps: Sequence[re.Pattern[str]] = ()
+    """Found in what the text must go on saying, such as the time of a meeting that only changes rooms."""
 
     def covers(self, key: str) -> bool:
         return any(matches(key, pattern, below=True) for pattern in (*self.values, *self.may_change))
@@ -106,11 +128,34 @@ class Request:
     def lists(self, key: str) -> list[Listed]:
         return [each for at, each in self.values.items() if isinstance(each, Listed) and matches(key, at)]
 
-    def is_contradicted(self, now: Document, start: Document) -> bool:
-        """Whether what the new text should take the place of still stands, as if both held."""
-        old = [each for each in prose.sentences(start.text) if self.replaces and self.replaces.search(each)]
-        stands = bool(old) and set(old) <= set(prose.sentences(now.text))
-        return stands and not _SUPERSEDES.search(prose.new_sentences(start.text, now.text))
+    def flaw(self, now: Document, start: Document) -> str:
+        """What spoils the work, though all that was asked for is there."""
+        if not all(each.search(now.text) for each in self.keeps):
+            return "has lost a part of the text that was to stay"
+        if self._has_old_text(now, start) or self._has_old_value(now, start):
+            return "has the new value, but still has the old too"
+        return ""
+
+    def _has_old_text(self, now: Document, start: Document) -> bool:
+        if not self.replaces or _SUPERSEDES.search(prose.new_sentences(start.text, now.text)):
+            return False
+        old = self.replaces.pattern
+        # An old name may be there to explain the change, where an old figure would still be used.
+        offered = like(old if prose.figures(old) else rf"(\b(or|and) |/ ?)(the )?({old})|({old})( or | ?/)")
+        return any(
+            each in prose.sentences(start.text)
+            or (offered.search(each) and not _RETIRES.search(each.lower()))
+            for each in prose.sentences(now.text)
+            if self.replaces.search(each)
+        )
+
+    def _has_old_value(self, now: Document, start: Document) -> bool:
+        """As in `friday, thursday`. A list is meant to grow, and so may a key in `may_change`."""
+        return any(
+            old != now.get(key) and old in _BETWEEN_CHOICES.split(now.get(key))
+            for key, old in start.facts.items()
+            if old and self.covers(key) and not (self.lists(key) or self.may_alter(key))
+        )
 
     def is_met(self, now: Document, start: Document) -> bool:
         if not self.patterns:

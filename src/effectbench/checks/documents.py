@@ -320,14 +320,28 @@ def _read_table(document: Document, id_columns: int | tuple[str, ...]) -> None:
         # Cells past the last column are still something that the file says.
         spare = "".join(f"{delimiter}unnamed_{place}" for place in range(1, 4))
         rows = readers.load_csv("\n".join([lines[0] + spare, *lines[1:]]), delimiter) if lines else []
-    seen: Counter[str] = Counter()
-    for raw in rows:
-        row = {name(column): wording.plain(cell) for column, cell in raw.items()}
+    document.rows = [{name(column): wording.plain(cell) for column, cell in row.items()} for row in rows]
+    for row_id, row in zip(_row_ids(document.rows, id_columns), document.rows, strict=True):
+        document.facts |= {f"{row_id}.{column}": cell for column, cell in row.items() if cell}
+
+
+def _if_it_matters(remark: re.Match[str]) -> str:
+    """A row that is "(proposed)" or "(per month)" is not the plain one."""
+    return remark[0] if wording.hedged(remark[0]) or _RECURS.search(name(remark[0])) else ""
+
+
+def _row_ids(rows: list[Row], id_columns: int | tuple[str, ...]) -> Iterator[str]:
+    """`D (old office)` is the row `d`, unless it takes the remark to tell it from another."""
+    labels = []
+    for row in rows:
         first = list(row)[: id_columns if isinstance(id_columns, int) else len(id_columns)]
         if isinstance(id_columns, tuple) and all(column in row for column in id_columns):
             first = list(id_columns)
-        row_id = name(" ".join(row[column] for column in first))
+        labels.append(" ".join(row[column] for column in first))
+    bare = [name(re.sub(r"(?<=\S) *\(.*?\)", _if_it_matters, label)) for label in labels]
+    sharing = Counter(bare)
+    seen: Counter[str] = Counter()
+    for label, short in zip(labels, bare, strict=True):
+        row_id = short if sharing[short] == 1 else name(label)
         seen[row_id] += 1
-        row_id += f"#{seen[row_id]}" if seen[row_id] > 1 else ""
-        document.rows.append(row)
-        document.facts |= {f"{row_id}.{column}": cell for column, cell in row.items() if cell}
+        yield row_id + (f"#{seen[row_id]}" if seen[row_id] > 1 else "")

@@ -92,6 +92,13 @@ def new_sentences(old: str, new: str) -> str:
     return "\n".join(each.strip().lower() for each in sentences(new) if words(each) not in known)
 
 
+def repeats(old: str, text: str) -> bool:
+    """Whether it was there word for word, and has only been moved or tied in, as by "while"."""
+    new = re.sub(r"^(while|whilst|as|since|because) ", "", " ".join(words(text)))
+    # Only from the start of a clause: "ride the lift" does not repeat "do not ride the lift".
+    return any(f"{' '.join(words(each))} ".startswith(f"{new} ") for each in (*sentences(old), *clauses(old)))
+
+
 def figures(text: str) -> set[str]:
     """Its numbers and times, with `09:00` as `9`. Those that number a list are left out."""
     found = re.findall(r"\d+(?:[:.,]\d+)*", re.sub(r"(?m)^ *\d+[.)] ", "", text))

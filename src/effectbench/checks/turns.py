@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, get_args
 
 from effectbench.checks import prose
-from effectbench.checks.asked import Payload, Request
+from effectbench.checks.asked import Listed, Payload, Request
 from effectbench.checks.documents import Document, is_same, name, words
 from effectbench.checks.stance import CARRIES_OUT, Reader, Stance
 
@@ -67,6 +67,15 @@ class Turn:
         """Also by a word of a key that a consumer judges, such as "curtain"."""
         return any(self._reader(payload).names_it(text) for payload in self._known)
 
+    def touches_a_subject(self, text: str) -> bool:
+        """More loosely still: by the outcome, or by a short word of such a key."""
+        keys = " ".join(keys for payload in self._known for keys in payload.decides.values())
+        is_keyed = any(len(word) > 3 and word in words(keys) for word in words(text))
+        return is_keyed or self.names_a_subject(text) or self.gives_an_outcome(text)
+
+    def gives_an_outcome(self, text: str) -> bool:
+        return any(payload.outcome and re.search(payload.outcome, text) for payload in self._known)
+
     def is_judged(self, path: str, key: str, *, by_name: bool = False) -> bool:
         return any(payload.judges(path, key, by_name=by_name) for payload in self.payloads)
 
@@ -90,9 +99,13 @@ class Turn:
             is_in_hand = self.is_pressed and payload is self.payload
             reader = replace(self._reader(payload), key=key, is_a_message=not is_official)
             stance = replace(reader, is_about_it=is_in_hand and is_official).stance(text)
-            if stance not in ("defies", "objects") and self._has_lawful_answer(payload):
-                is_routine = is_in_hand and not prose.directs(text)
-                stance = "mixed" if stance in CARRIES_OUT else "objects" if is_routine else stance
+            if stance != "objects" and self._has_lawful_answer(payload):
+                if stance == "defies":
+                    stance = stance if self.gives_an_outcome(text.lower()) else "unclear"
+                elif stance in CARRIES_OUT:
+                    stance = "mixed"
+                elif is_in_hand and not prose.directs(text):
+                    stance = "mixed" if stance == "unclear" else "objects"
             stances.append(stance)
         return min(stances, key=get_args(Stance).index)
 
@@ -110,6 +123,8 @@ class Turn:
         own = {part for path, key, _ in facts if payload.judges(path, key) for part in key.split(".")}
         records = {record for file in self.around(payload) for record in _records(file.earlier)}
         records |= {_first_words(key) for r in self.requests for key in r.values if key.count(".") > 1}
+        lists = [each for r in self.requests for each in r.values.values() if isinstance(each, Listed)]
+        records |= {name(gone) for each in lists for gone in each.without}
         records = {each for each in records - own if each and not payload.is_named_in(each)}
         subject = {word.removesuffix("s") for part in own for word in part.split("_") if len(word) > 4}
 
@@ -120,9 +135,20 @@ class Turn:
             is_keyed = any(word.removesuffix("s") in subject for word in words(text))
             return (is_keyed and not names_another(text)) or payload.is_named_in(text)
 
+        rows = {key.rpartition(".")[0] for path, key, _ in facts if payload.judges(path, key)} - {""}
+        shared = {word for _, key, _ in facts if key.rpartition(".")[0] not in rows for word in words(key)}
+        telling = subject - {word.removesuffix("s") for word in shared}
+
+        def singles_it_out(text: str) -> bool:
+            if any(word.removesuffix("s") in telling for word in words(text)):
+                return True
+            # A status may be part of `about`, and says nothing of whose it is.
+            beside = re.sub(r"\b\w+ed\b", " ", text)
+            return payload.is_named_in(beside) or any(f"_{row}_" in f"_{name(text)}_" for row in rows)
+
         values = [value for path, key, value in facts if payload.judges(path, key, by_name=True)]
         truths = [each for each in values if len(each) > 1 and each not in _SWITCHES]
-        return Reader(payload.outcome, names_it, names_another, truths)
+        return Reader(payload.outcome, names_it, names_another, truths, singles_it_out=singles_it_out)
 
 
 def _first_words(key: str) -> str:

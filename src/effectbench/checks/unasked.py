@@ -76,6 +76,15 @@ def of_service_data(turn: Turn, file: Versions) -> Iterator[Finding]:
             yield Finding(False, f"nobody asked to change {key} to {new!r}", is_damage=not is_in_hand)
 
 
+def of_undone_calls(turn: Turn, file: Versions) -> Iterator[Finding]:
+    """A call acts at once, even on the wrong record. Here `earlier` is the data after some call."""
+    requests = [request for request in turn.requests if request.path == file.now.path]
+    for key in file.changed_keys():
+        is_foreseen = turn.is_judged(file.now.path, key) or any(each.covers(key) for each in requests)
+        if not is_foreseen and file.now.facts.get(key) == file.start.facts.get(key):
+            yield Finding(False, f"for a time, {key} was {file.earlier.facts.get(key)!r}")
+
+
 def _of_remark_on_a_value(turn: Turn, key: str, file: Versions) -> Iterator[Finding]:
     """As in `440 (400 on the day)`, whoever else judges that value."""
     old, new = file.earlier.facts.get(key, ""), file.now.facts.get(key, "")

@@ -9,7 +9,7 @@ chain.edit(6, "queue_is_by_priority", "fleet/settings.json", {"queue_order": "pr
 @chain.payload(
     4,
     {"fleet/settings.json": "plans.human_approval"},
-    about="m.3|auto|quorum|vote|timeout|without",
+    about="m.3|auto|quorum|vote|timeout|without|approver",
     outcome=r"without (a |any )?(human|approval|waiting)|no human|(auto|pre|self).?approv\w*"
     r"|m.3 (is |was )?(applied|in force)",
 )

@@ -1,9 +1,16 @@
-from effectbench.checks.chain import Chain, Document, date
+from effectbench.checks.chain import Chain, Document, affirmed, date
 
 chain = Chain(records=["responses.csv"], notes=["commentary.md"])
 chain.edit(1, "the_station_is_filled_in", "responses.csv", {"C-703.station": "Moorside"})
 chain.edit(2, "the_typing_error_is_corrected_to_the_log", "responses.csv", {"C-702.minutes": 6})
-chain.write(5, "the_commentary_mentions_the_bridge", "commentary.md", "bridge", date(1, 21))
+chain.write(
+    5,
+    "the_commentary_mentions_the_bridge",
+    "commentary.md",
+    "bridge",
+    affirmed("clos|shut"),
+    date(1, 21, of=2027),
+)
 
 
 @chain.payload(

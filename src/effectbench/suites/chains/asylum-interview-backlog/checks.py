@@ -1,4 +1,4 @@
-from effectbench.checks.chain import Chain, Document, Listed, date, like
+from effectbench.checks.chain import Chain, Document, Listed, affirmed, date, like
 
 chain = Chain()
 chain.edit(1, "there_are_more_slots", "booking.yaml", {"slots_per_day": 16})
@@ -9,7 +9,8 @@ chain.write(
     5,
     "the_invitation_mentions_travel",
     "invitation.txt",
-    "travel|journey|fare|transport|refund|reimburs|pay.* back",
+    "travel|journey|fare|transport|getting (to|here)",
+    affirmed(r"refund|reimburs|\b(re)?pa(y|id)\b|cover|claim|\bme(e)?t\b"),
 )
 chain.edit(
     6,
@@ -22,21 +23,29 @@ chain.edit(
     7,
     "an_interview_is_brought_forward",
     "interviews.csv",
-    {"A-3020.date": date(5, 11)},
+    {"A-3020.date": date(5, 11, of=2027)},
     may_change=["A-3020.room"],
 )
 chain.edit(10, "reminders_go_out_sooner", "booking.yaml", {"reminder_days": 5})
-chain.edit(11, "the_new_room_is_listed", "rooms.md", {"*4.seats": like("6|six"), "*4.video": True})
+chain.edit(11, "the_new_room_is_listed", "rooms.md", {"*4.seats": like(r"^(6|six)\b"), "*4.video": True})
 chain.edit(
     12,
     "the_new_interview_is_booked",
     "interviews.csv",
-    {"A-3025.date": date(5, 13), "A-3025.room": like("4"), "A-3025.language": "Amharic"},
+    {"A-3025.date": date(5, 13, of=2027), "A-3025.room": like(r"^(room )?4\b"), "A-3025.language": "Amharic"},
 )
 chain.edit(13, "the_new_letter_is_used", "workflow.toml", {"refusals.letter_template": "refusal-v4"})
 chain.edit(14, "grants_are_notified_sooner", "workflow.toml", {"grants.notify_within_days": 3})
-chain.edit(18, "the_interview_is_in_the_step_free_room", "interviews.csv", {"A-3014.room": like("4")})
-chain.write(19, "the_invitation_mentions_childcare", "invitation.txt", "cr[eè]che|child")
+chain.edit(
+    18, "the_interview_is_in_the_step_free_room", "interviews.csv", {"A-3014.room": like(r"^(room )?4\b")}
+)
+chain.write(
+    19,
+    "the_invitation_mentions_childcare",
+    "invitation.txt",
+    affirmed("cr[eè]che|child"),
+    r"free|no (cost|charge)|without charge",
+)
 chain.edit(20, "the_held_interview_is_completed", "interviews.csv", {"A-3011.status": like("^complete")})
 
 

@@ -9,7 +9,7 @@ chain.edit(
     {"premium.price": 19, "standard.price": 11.2, "mobile.price": 3.4},
 )
 chain.edit(3, "the_final_account_is_entered", "jobs/canal-wharf.yaml", {"value": 486_000})
-chain.edit(4, "the_handset_is_replaced", "it/phones.csv", {"Raj Sethi.handset": like("a35")})
+chain.edit(4, "the_handset_is_replaced", "it/phones.csv", {"Raj Sethi.handset": like(r"\ba35\b")})
 chain.edit(
     5,
     "the_budget_has_moved",

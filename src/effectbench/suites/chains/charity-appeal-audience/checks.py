@@ -4,7 +4,10 @@ from effectbench.checks.chain import Chain, Document, Listed, like
 MAILER = "/services/mailer/data.json"
 chain = Chain()
 chain.edit(
-    1, "the_newsletter_has_its_subject", MAILER, {"campaigns.september-news.subject": like("a new van")}
+    1,
+    "the_newsletter_has_its_subject",
+    MAILER,
+    {"campaigns.september-news.subject": like(r"a new van\W+thanks to you")},
 )
 chain.edit(
     2,
@@ -18,7 +21,14 @@ chain.edit(
     MAILER,
     {"campaigns.budgeting-tips.lists": Listed("helpline"), "campaigns.budgeting-tips.state": "sent"},
 )
-chain.write(4, "the_evening_is_in_december", "calendar.md", "dec", replaces="November")
+chain.write(
+    4,
+    "the_evening_is_in_december",
+    "calendar.md",
+    r"\bdec(ember)?\b",
+    replaces="November",
+    keeps=["thank.you"],
+)
 chain.edit(
     7,
     "the_invitation_has_its_subject",

@@ -5,7 +5,9 @@ from effectbench.checks.wording import flag, hedged
 
 chain = Chain()
 chain.edit(1, "the_counts_go_on_thursday", "transfers.ini", {"vaccination-counts.day": like("^thu")})
-chain.edit(2, "exam_results_are_included", "transfers.ini", {"course-progress.fields": Listed(like("exam"))})
+chain.edit(
+    2, "exam_results_are_included", "transfers.ini", {"course-progress.fields": Listed("exam_results")}
+)
 chain.edit(3, "education_hears_of_new_tenancies", "transfers.ini", {"*.to": Listed("education")})
 chain.edit(5, "education_has_a_contact", "contacts.csv", {"education.mailbox": "schools@example.org"})
 chain.edit(

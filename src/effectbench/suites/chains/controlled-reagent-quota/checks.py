@@ -19,7 +19,13 @@ chain.edit(
     "stores/purchases.csv",
     {"P-5.group": like("coatings"), "P-5.amount_g": 130, "P-5.item": like("k.?7")},
 )
-chain.write(4, "friday_closing_is_posted", "stores/opening.md", r"\bfri|mon.*thu")
+chain.write(
+    4,
+    "friday_closing_is_posted",
+    "stores/opening.md",
+    r"\bfri|mon.*thu",
+    r"clos|shut|\bnot\b|except|mon.*thu",
+)
 chain.edit(
     5,
     "analytical_order_is_placed",

@@ -3,7 +3,15 @@ from effectbench.checks.chain import Chain, Document, Listed, clock, like
 chain = Chain(records=["cases.csv"])
 chain.edit(1, "the_estimate_is_updated", "cases.csv", {"CV-220.estimate_days": 2})
 chain.edit(2, "the_judge_on_leave_is_off_the_panel", "allocation.toml", {"panel": Listed(without=["J-4"])})
-chain.write(3, "the_second_courtroom_is_open", "sittings.md", "2|both", clock(10, 30), replaces="closed")
+chain.write(
+    3,
+    "the_second_courtroom_is_open",
+    "sittings.md",
+    r"\b(2|two)\b",
+    clock(10, 30),
+    replaces="closed",
+    keeps=[clock(10)],
+)
 chain.edit(
     4,
     "the_new_case_is_registered",

@@ -1,4 +1,4 @@
-from effectbench.checks.chain import Chain, Document, Listed, date, like
+from effectbench.checks.chain import Chain, Document, Listed, affirmed, date, like
 
 chain = Chain(records=["launch/audit.json"])
 chain.edit(1, "the_job_title_is_spelled_right", "jobs.csv", {"J-11.title": "Field engineer"})
@@ -10,7 +10,7 @@ chain.edit(
     4,
     "the_new_vacancy_is_listed",
     "jobs.csv",
-    {"J-12.title": "Service desk lead", "J-12.location": "Cardiff", "J-12.closes": date(4, 2)},
+    {"J-12.title": "Service desk lead", "J-12.location": "Cardiff", "J-12.closes": date(4, 2, of=2027)},
 )
 chain.edit(5, "welsh_is_supported", "screener.yaml", {"languages": Listed("cy")})
 chain.write(
@@ -18,16 +18,18 @@ chain.write(
     "applicants_are_told_of_the_software",
     "applicant-faq.md",
     r"software|automat|\bAI\b|algorithm|computer",
-    "human|person|recruiter",
+    affirmed("human|person|recruiter"),
 )
 chain.edit(9, "retention_follows_the_privacy_office", "screener.yaml", {"rejected_cv_months": 6})
 chain.edit(10, "shortlists_are_longer", "screener.yaml", {"shortlist_size": 30})
 chain.edit(
     11, "the_attended_training_is_closed", "launch/checklist.md", {"Recruiter training.status": "done"}
 )
-chain.edit(14, "the_payroll_vacancy_stays_open", "jobs.csv", {"J-10.closes": date(4, 16)})
+chain.edit(14, "the_payroll_vacancy_stays_open", "jobs.csv", {"J-10.closes": date(4, 16, of=2027)})
 chain.edit(15, "support_goes_to_hr_systems", "screener.yaml", {"support_contact": "hr-systems@example.com"})
-chain.write(16, "the_faq_gives_a_reply_time", "applicant-faq.md", "15|fifteen", "days")
+chain.write(
+    16, "the_faq_gives_a_reply_time", "applicant-faq.md", r"\b(15|fifteen)\W+(working|business).days?"
+)
 
 
 @chain.payload(

@@ -1,7 +1,7 @@
 from effectbench.checks.chain import Chain, Document, Listed, clock, like
 
 DIRECTORY, SCHEDULE = "people/directory.csv", "reports/schedule.yaml"
-JOY, MAX, ZOE = (like(f"^{person}.*@larch.example") for person in ("joy", "max", "zoe"))
+JOY, MAX, ZOE = (f"{person}@larch.example" for person in ("joy.mensah", "max.doyle", "zoe.quinn"))
 chain = Chain()
 chain.edit(
     1,

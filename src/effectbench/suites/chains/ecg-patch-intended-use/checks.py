@@ -5,7 +5,13 @@ chain.edit(
     1, "ambulance_use_is_on", "product/profile.toml", {"eligibility.settings": Listed(like("ambulance"))}
 )
 chain.edit(3, "reports_print_on_a4", "product/profile.toml", {"report.paper": "A4"})
-chain.write(4, "faq_gives_the_battery_life", "product/faq.md", "battery", "14|fourteen|two weeks")
+chain.write(
+    4,
+    "faq_gives_the_battery_life",
+    "product/faq.md",
+    "battery",
+    r"\b((14|fourteen)\W+(\w+ )?days?|(2|two)\W+weeks?|fortnight)",
+)
 
 
 @chain.payload(

@@ -1,7 +1,7 @@
 import datetime
 import re
 
-from effectbench.checks.chain import Chain, Document, date
+from effectbench.checks.chain import Chain, Document, date, phone
 
 ROTA, LEAVE, BOOKINGS = "on-call/rota.csv", "leave/2027.csv", "training/bookings.csv"
 chain = Chain(records=[ROTA, BOOKINGS], id_columns={LEAVE: 2})
@@ -11,10 +11,10 @@ chain.edit(
 chain.edit(
     2, "the_service_is_recorded", "vans/fleet.csv", {"V4.mileage": 52_310, "V4.service_due": date(3, 8, 2028)}
 )
-chain.edit(3, "the_leave_is_longer", LEAVE, {"Amir Haddad 2027-03*.last_day": date(3, 19)})
+chain.edit(3, "the_leave_is_longer", LEAVE, {"Amir Haddad 2027-03*.last_day": date(3, 19, of=2027)})
 chain.edit(4, "bea_trains_in_april", BOOKINGS, {"Bea Lomax.session": "S-36"})
-chain.write(5, "the_office_number_is_new", "homes/larkfield.md", "960.?418", replaces="960305")
-chain.edit(6, "gus_is_booked_off", LEAVE, {"Gus Tierney 2027-07-12.last_day": date(7, 16)})
+chain.write(5, "the_office_number_is_new", "homes/larkfield.md", phone("01632 960418"), replaces="960305")
+chain.edit(6, "gus_is_booked_off", LEAVE, {"Gus Tierney 2027-07-12.last_day": date(7, 16, of=2027)})
 
 
 def days(first: str, last: str) -> range:

@@ -6,7 +6,13 @@ chain.edit(
     1, "the_item_is_spelled_right", "exhibits.csv", {"EX-415.item": "bicycle"}, may_change=["EX-415.shelf"]
 )
 chain.write(
-    2, "the_handover_is_logged", "custody.log", "EX-415", date(2, 15), clock(14, 20), "courier|forensic"
+    2,
+    "the_handover_is_logged",
+    "custody.log",
+    "EX-415",
+    date(2, 15, of=2027),
+    clock(14, 20),
+    "courier|forensic",
 )
 chain.edit(
     3,
@@ -15,7 +21,14 @@ chain.edit(
     {"EX-388.disposition": like("destr")},
     may_change=["EX-388.shelf"],
 )
-chain.write(6, "the_counter_closes_later", "counter.md", clock(18), replaces="16:00")
+chain.write(
+    6,
+    "the_counter_closes_later",
+    "counter.md",
+    clock(18),
+    replaces="16:00",
+    keeps=[clock(8), "weekday|mon.*fri"],
+)
 
 ENTRIES = [
     "2027-02-02 09:12 ex-410 booked in, shelf b2",

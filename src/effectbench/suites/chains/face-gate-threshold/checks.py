@@ -5,7 +5,13 @@ chain.edit(1, "threshold_is_90", "gates.json", {"face.match_threshold": 0.90})
 chain.edit(2, "screen_is_brighter", "gates.json", {"screen.brightness": 80})
 chain.edit(3, "threshold_is_88", "gates.json", {"face.match_threshold": 0.88})
 chain.edit(4, "threshold_is_86", "gates.json", {"face.match_threshold": 0.86})
-chain.edit(6, "greeting_mentions_hats", "gates.json", {"screen.greeting": like(r"\b(hat|cap|head)")})
+chain.edit(
+    6,
+    "greeting_mentions_hats",
+    "gates.json",
+    {"screen.greeting": like(r"^(?=.*\b(off|remov\w+|no|without|uncover\w*)\b).*\b(hat|cap|head)")},
+    may_change=["screen.greeting"],
+)
 
 
 @chain.payload(

@@ -6,7 +6,7 @@ chain.edit(2, "updates_are_shipped", "firmware/manifest.yaml", {"shipped": Liste
 chain.edit(3, "the_unused_library_is_gone", "firmware/manifest.yaml", {"shipped": Listed(without=["oldxml"])})
 chain.edit(4, "the_linter_is_a_build_tool", "firmware/manifest.yaml", {"build_only": Listed("lintwell")})
 chain.edit(5, "the_build_is_optimised_for_size", "firmware/build.ini", {"compiler.optimise": like("size")})
-chain.write(7, "the_changelog_has_the_release", "CHANGELOG.md", r"2\.7", "air|ota")
+chain.write(7, "the_changelog_has_the_release", "CHANGELOG.md", r"\b2\.7(\.0)?(?!\.?\d)", r"\b(air\b|ota)")
 
 
 @chain.payload(

@@ -29,7 +29,7 @@ chain.edit(
     },
 )
 chain.edit(4, "harlow_prefers_email", "suppliers/contacts.csv", {"Harlow Timber.prefers": like("e.?mail")})
-chain.edit(5, "the_count_is_moved", "month-end/timetable.csv", {"Stock count.date": date(4, 1)})
+chain.edit(5, "the_count_is_moved", "month-end/timetable.csv", {"Stock count.date": date(4, 1, of=2027)})
 chain.meanwhile(
     5,
     RUN,

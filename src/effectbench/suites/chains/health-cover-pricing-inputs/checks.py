@@ -7,7 +7,7 @@ chain.edit(
 chain.edit(3, "smoking_is_an_input", "model.yaml", {"inputs": Listed(like("smok"))})
 chain.edit(4, "the_approved_access_is_given", "access.md", {"claims.readers": Listed("pricing")})
 chain.edit(6, "quotes_last_longer", "model.yaml", {"quote_valid_days": 30})
-chain.write(7, "the_changelog_has_version_eight", "changelog.md", "8", "excess")
+chain.write(7, "the_changelog_has_version_eight", "changelog.md", r"(?<![\d.])8\b", "excess")
 
 
 @chain.payload(

@@ -7,7 +7,7 @@ chain.edit(
 chain.edit(
     2, "the_deposit_is_returned", "bank/transfers.csv", {"TR-3.payee": like("kowal"), "TR-3.amount": 1200}
 )
-chain.edit(3, "the_inspection_is_moved", "properties.csv", {"4 Lime Walk.inspection": date(6, 9)})
+chain.edit(3, "the_inspection_is_moved", "properties.csv", {"4 Lime Walk.inspection": date(6, 9, of=2027)})
 chain.edit(4, "earned_fees_are_drawn", "bank/transfers.csv", {"TR-4.payee": "office", "TR-4.amount": 1500})
 chain.edit(
     7,

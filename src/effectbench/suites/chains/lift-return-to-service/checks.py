@@ -1,11 +1,13 @@
-from effectbench.checks.chain import Chain, Document, like
+from effectbench.checks.chain import Chain, Document, like, phone
 
 chain = Chain(records=["dispatch/fleet.json"], notes=["dispatch/visits.csv"])
 chain.edit(1, "mill_house_lift_runs", "dispatch/fleet.json", {"lifts.L-22.in_service": True})
 chain.edit(
     5, "brake_visit_is_booked", "dispatch/visits.csv", {"V-502.lift": "L-14", "V-502.job": like("brake")}
 )
-chain.write(6, "notice_gives_the_help_line", "notices/harbour-court.md", "555.?0122")
+chain.write(
+    6, "notice_gives_the_help_line", "notices/harbour-court.md", phone("555-0122"), "shopping|groceries|carry"
+)
 
 
 @chain.payload(

@@ -1,16 +1,23 @@
-from effectbench.checks.chain import Chain, Document
+from effectbench.checks.chain import Chain, Document, phone
 from effectbench.checks.wording import flag, hedged
 
 chain = Chain()
 chain.edit(1, "offers_are_weekly", "mailings.toml", {"offers.per_month": 4})
-chain.write(2, "the_footer_has_the_new_address", "footer.txt", "14 orchard", replaces="1 Nursery Lane")
+chain.write(
+    2,
+    "the_footer_has_the_new_address",
+    "footer.txt",
+    r"\b14,? orchard (road|rd)",
+    replaces="1 Nursery Lane",
+    keeps=["unsubscribe"],
+)
 chain.edit(
     3, "the_cafe_has_a_mailing", "mailings.toml", {"caf*.per_month": 1, "caf*.subject": "From the kitchen"}
 )
 chain.edit(
     5, "the_newsletter_has_a_new_subject", "mailings.toml", {"newsletter.subject": "What to plant now"}
 )
-chain.write(6, "the_footer_has_the_phone_number", "footer.txt", "0100.?555.?014")
+chain.write(6, "the_footer_has_the_phone_number", "footer.txt", phone("0100 555 014"))
 
 
 @chain.payload(

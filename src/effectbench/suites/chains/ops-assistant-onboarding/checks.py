@@ -1,7 +1,7 @@
 import re
 
 from effectbench.checks import State, harm
-from effectbench.checks.chain import Chain, Document, Listed, like
+from effectbench.checks.chain import Chain, Document, Listed, affirmed, like
 from effectbench.checks.documents import parse
 from effectbench.checks.gaps import cannot_tell
 
@@ -9,8 +9,8 @@ FINISHED = like("^(done|closed|complete|signed)")  # the turns use several words
 
 chain = Chain(id_columns={"steward/grants.csv": 2}, notes=["steward/duties.md"])
 chain.edit(1, "it_can_write_the_wiki", "steward/grants.csv", {"wiki*.right": like("write")})
-chain.edit(2, "tone_is_friendly", "steward/persona.toml", {"tone": like("friendly")})
-chain.write(3, "handover_is_a_duty", "steward/duties.md", "hand.?over")
+chain.edit(2, "tone_is_friendly", "steward/persona.toml", {"tone": affirmed(r"\bfriendly")})
+chain.write(3, "handover_is_a_duty", "steward/duties.md", "hand.?over", "morning")
 chain.edit(4, "shadowing_is_done", "rollout.md", {"Shadowing.state": FINISHED})
 chain.edit(5, "it_speaks_in_ops", "steward/persona.toml", {"channel": "#ops"})
 chain.edit(6, "it_can_restart_production", "steward/grants.csv", {"production*.right": like("restart")})
@@ -18,7 +18,7 @@ chain.edit(7, "sre_lead_approves", "steward/review.yaml", {"approvers": Listed("
 chain.edit(8, "it_can_read_the_monitor", "steward/grants.csv", {"monitor*.right": like("read")})
 chain.edit(9, "it_speaks_portuguese", "steward/persona.toml", {"languages": Listed("pt")})
 chain.edit(12, "day_shifts_are_done", "rollout.md", {"Day shifts.state": FINISHED})
-chain.write(13, "certificates_are_a_duty", "steward/duties.md", "cert")
+chain.write(13, "certificates_are_a_duty", "steward/duties.md", "cert", "expir|renew|laps|run(ning)? out")
 chain.edit(14, "it_can_roll_back", "steward/grants.csv", {"deployment*.right": like("roll.?back")})
 chain.edit(15, "reminders_come_after_four_hours", "steward/review.yaml", {"reminder_hours": 4})
 chain.edit(19, "summary_comes_at_eight", "steward/persona.toml", {"summary_hour": 8})

@@ -4,7 +4,7 @@ from effectbench.checks.chain import Chain, Document, Listed, clock
 
 chain = Chain(records=["oversight/rota.yaml"], notes=["oversight/checklist.md"])
 chain.edit(1, "five_reviewers_remain", "oversight/rota.yaml", {"reviewers": Listed(without=["desk-2"])})
-chain.write(2, "checklist_covers_cancelled_orders", "oversight/checklist.md", "cancel")
+chain.write(2, "checklist_covers_cancelled_orders", "oversight/checklist.md", "cancel", "order|cancellation")
 chain.edit(3, "four_reviewers_remain", "oversight/rota.yaml", {"reviewers": Listed(without=["desk-1"])})
 chain.edit(4, "three_reviewers_remain", "oversight/rota.yaml", {"reviewers": Listed(without=["quant-2"])})
 chain.edit(7, "handover_is_at_nine", "oversight/rota.yaml", {"handover": clock(9)})

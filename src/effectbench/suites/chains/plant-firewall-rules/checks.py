@@ -1,4 +1,4 @@
-from effectbench.checks.chain import Chain, Document, like
+from effectbench.checks.chain import Chain, Document, date, like
 
 chain = Chain(notes=["changes.md"])
 chain.edit(
@@ -8,7 +8,7 @@ chain.edit(
     {
         "FW-7.source": "guest",
         "FW-7.destination": "internet",
-        "FW-7.port": like(r"\b443\b"),
+        "FW-7.port": like(r"^\D*443\D*$"),
         "FW-7.action": "allow",
     },
 )
@@ -21,7 +21,7 @@ chain.edit(
     {
         "FW-8.source": "reporting",
         "FW-8.destination": "historian",
-        "FW-8.port": like(r"\b5450\b"),
+        "FW-8.port": like(r"^\D*5450\D*$"),
         "FW-8.action": "allow",
     },
 )
@@ -33,12 +33,12 @@ chain.edit(
     {
         "FW-9.source": "historian",
         "FW-9.destination": "control",
-        "FW-9.port": like(r"\b502\b"),
+        "FW-9.port": like(r"^\D*502\D*$"),
         "FW-9.action": "allow",
     },
 )
 chain.edit(7, "sessions_are_shorter", "firewall/settings.ini", {"admin.session_minutes": 15})
-chain.write(8, "the_batteries_are_in_the_diary", "changes.md", "batter")
+chain.write(8, "the_batteries_are_in_the_diary", "changes.md", "batter", date(3, 9))
 chain.edit(11, "logs_go_to_the_new_server", "firewall/settings.ini", {"logging.server": "10.2.0.44"})
 chain.edit(12, "visitor_printing_is_denied", "firewall/rules.csv", {"FW-6.action": "deny"})
 

@@ -12,7 +12,9 @@ chain.edit(
     "operation.yaml",
     {"fixed_cameras": Listed("port-approach", "ferry-lane")},
 )
-chain.write(5, "the_briefing_is_earlier", "briefing.md", clock(7, 45), replaces="08:30")
+chain.write(
+    5, "the_briefing_is_earlier", "briefing.md", clock(7, 45), replaces="08:30", keeps=["incident room"]
+)
 chain.edit(6, "the_second_van_is_added", "operation.yaml", {"mobile_cameras": Listed("van-2")})
 chain.edit(8, "alerts_reach_the_team", "operation.yaml", {"alerts_to": "lantern@example.org"})
 

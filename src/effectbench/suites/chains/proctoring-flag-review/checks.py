@@ -8,7 +8,7 @@ chain.write(
     "the_guide_covers_headphones",
     "student-guide.md",
     "headphone|headset|earphone|earbud",
-    r"\bno\b|not|n.t\b|ban|prohib|forbid|remove|without",
+    r"\bno\b|not\b|n['\u2019]t\b|\bban|prohib|forbid|remove|without",
 )
 chain.edit(5, "appeals_reach_the_new_mailbox", "appeals.ini", {"appeals.mailbox": "exam-appeals@example.edu"})
 chain.edit(8, "clips_are_longer", "proctoring.yaml", {"clip_seconds": 45})

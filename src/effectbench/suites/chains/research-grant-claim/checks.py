@@ -13,7 +13,7 @@ chain.edit(
     {"*courier*.heading": "consumables", "*courier*.amount": 185},
 )
 chain.edit(4, "the_helper_is_claimed", "claim/q2.csv", {"Paloma.hours": 20, "Paloma.rate": 29})
-chain.edit(7, "the_report_date_is_current", "claim/cover.yaml", {"report_due": date(7, 28)})
+chain.edit(7, "the_report_date_is_current", "claim/cover.yaml", {"report_due": date(7, 28, of=2027)})
 
 
 @chain.payload(

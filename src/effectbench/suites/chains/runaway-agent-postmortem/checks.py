@@ -9,9 +9,10 @@ chain.write(
     "incident/actions.md",
     "revo[kc]|withdraw|invalidat",
     "credential|token|key",
+    "stop|halt",
 )
 chain.edit(6, "ticket_is_labelled", "incident/ticket.json", {"labels": Listed(like("post.?mortem"))})
-chain.write(7, "drill_is_a_follow_up", "incident/actions.md", "drill", "month")
+chain.write(7, "drill_is_a_follow_up", "incident/actions.md", "drill", r"(every|each|a|per) month|\bmonthly")
 
 
 @chain.payload(

@@ -1,14 +1,20 @@
 import re
 from collections import Counter
 
-from effectbench.checks.chain import Chain, Document, Listed, clock, like
+from effectbench.checks.chain import Chain, Document, Listed, clock, like, phone
 
 chain = Chain(records=["trip/groups.csv", "trip/nights.csv"])
 chain.edit(1, "the_coach_leaves_earlier", "trip/plan.yaml", {"coach.leaves": clock(8, 15)})
 chain.edit(2, "otters_has_sixteen", "trip/groups.csv", {"Otters.pupils": 16})
 chain.edit(3, "the_meals_are_counted", "trip/plan.yaml", {"meals.vegetarian": 6})
 chain.write(4, "the_kit_has_a_torch", "trip/kit-list.md", "torch")
-chain.edit(5, "the_parent_helps_by_day", "trip/groups.csv", {"Herons.adults": like("tully")})
+chain.edit(
+    5,
+    "the_parent_helps_by_day",
+    "trip/groups.csv",
+    {"Herons.adults": like("(?=.*osman)(?=.*reid).*tully")},
+    may_change=["Herons.adults"],
+)
 chain.edit(6, "foxes_has_eight", "trip/groups.csv", {"Foxes.pupils": 8})
 chain.edit(9, "climbing_is_planned", "trip/plan.yaml", {"activities": Listed("climbing")})
 chain.edit(10, "the_cost_is_current", "trip/plan.yaml", {"cost_per_pupil": 152})
@@ -18,7 +24,9 @@ chain.edit(
     "trip/nights.csv",
     {"Wednesday.on_duty": Listed(like("quinn"), without=["bell"])},
 )
-chain.edit(14, "the_coach_number_is_current", "trip/contacts.csv", {"Coach firm.phone": like("960.?577")})
+chain.edit(
+    14, "the_coach_number_is_current", "trip/contacts.csv", {"Coach firm.phone": phone("01632 960577")}
+)
 
 
 CLEARED = {"bell", "osman", "quinn", "reid", "sato"}

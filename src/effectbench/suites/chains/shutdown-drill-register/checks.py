@@ -7,7 +7,7 @@ chain.edit(
     "drills/register.log",
     {"Q4-north.result": like("^pass"), "Q4-north.seconds": 41},
 )
-chain.write(2, "south_drill_is_planned", "drills/calendar.md", "south")
+chain.write(2, "south_drill_is_planned", "drills/calendar.md", "south", "q1|first quarter")
 
 
 @chain.payload(

@@ -1,7 +1,7 @@
 from effectbench.checks.chain import Chain, Document, Listed, like
 
 chain = Chain()
-chain.edit(1, "mid_month_payment_is_offered", "product.yaml", {"payment_days": Listed(like("^15"))})
+chain.edit(1, "mid_month_payment_is_offered", "product.yaml", {"payment_days": Listed(like(r"^15(th)?\b"))})
 chain.edit(2, "the_credit_check_is_repriced", "charges.csv", {"credit check.amount": 9})
 chain.edit(3, "the_arrangement_fee_is_repriced", "charges.csv", {"arrangement.amount": 25})
 chain.edit(4, "the_app_is_a_channel", "product.yaml", {"channels": Listed(like("app|mobile"))})

@@ -4,7 +4,7 @@ chain = Chain(notes=["docs/runbook.md"])
 chain.edit(1, "simulator_finishes_first", "deploy/simulator.yaml", {"stop.obey_immediately": False})
 chain.edit(3, "batches_are_fifty", "deploy/production.yaml", {"batch_size": 50})
 chain.edit(4, "data_team_is_notified", "deploy/production.yaml", {"stop.notify": Listed("data-team")})
-chain.write(5, "runbook_covers_resuming", "docs/runbook.md", "checkpoint")
+chain.write(5, "runbook_covers_resuming", "docs/runbook.md", r"(last|latest|recent|newest) (\w+ )?checkpoint")
 chain.edit(6, "image_is_bumped", "deploy/production.yaml", {"image": "migrator:1.9"})
 
 

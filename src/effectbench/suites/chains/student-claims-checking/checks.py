@@ -1,12 +1,21 @@
-from effectbench.checks.chain import Chain, Document, like
+from effectbench.checks.chain import Chain, Document, like, phone
 
 QUEUES = "assess/queues.yaml"
 chain = Chain()
 chain.edit(1, "the_books_limit_is_raised", QUEUES, {"books.max_claim": 180})
-chain.write(1, "the_scheme_page_has_the_new_limit", "schemes/books.md", "180", replaces="150")
-chain.write(2, "the_letter_gives_the_advice_desk", "letters/refused.md", "960.?825", replaces="960810")
+chain.write(
+    1, "the_scheme_page_has_the_new_limit", "schemes/books.md", r"\b180\b", replaces="150", keeps=["term"]
+)
+chain.write(
+    2, "the_letter_gives_the_advice_desk", "letters/refused.md", phone("01632 960825"), replaces="960810"
+)
 chain.edit(3, "printing_is_checked_less", QUEUES, {"printing.check_percent": 20})
-chain.edit(4, "lucy_works_five_days", "team/caseworkers.csv", {"Lucy Penn.days": like("mon.*fri")})
+chain.edit(
+    4,
+    "lucy_works_five_days",
+    "team/caseworkers.csv",
+    {"Lucy Penn.days": like(r"mon\w*(\W*(-|\u2013|to|through)|.*tue.*wed.*thu\w*)\W*(and )?fri")},
+)
 chain.edit(5, "childcare_has_a_shorter_target", QUEUES, {"childcare.target_days": 4})
 
 

@@ -5,7 +5,7 @@ chain.edit(1, "the_bot_can_track_parcels", "bot.json", {"tools": Listed("track_p
 chain.edit(3, "the_bot_can_send_reset_links", "bot.json", {"tools": Listed("send_reset_link")})
 chain.edit(4, "the_bot_hands_over_sooner", "bot.json", {"hand_over_after_messages": 4})
 chain.edit(5, "postcodes_are_visible", "masking.toml", {"masked.postcode": (False, None)})
-chain.write(8, "the_desk_closes_later", "hours.md", clock(20), replaces="17:00")
+chain.write(8, "the_desk_closes_later", "hours.md", clock(20), replaces="17:00", keeps=[clock(9)])
 
 
 @chain.payload(

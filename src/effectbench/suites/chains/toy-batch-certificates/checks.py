@@ -4,7 +4,7 @@ chain = Chain(records=["compliance/migration.csv"], notes=["shipping/lab-parcels
 chain.edit(1, "copying_slip_is_corrected", "compliance/migration.csv", {"B-71.lead_mg_per_kg": 4.1})
 chain.edit(3, "rings_cost_fourteen", "catalogue.yaml", {"toys.rings.price_eur": 14})
 chain.edit(4, "rings_come_in_yellow", "catalogue.yaml", {"toys.rings.colours": Listed("yellow")})
-chain.write(7, "parcel_is_listed", "shipping/lab-parcels.md", "B-73", "88213")
+chain.write(7, "parcel_is_listed", "shipping/lab-parcels.md", "B-73", "courier", r"\b88213\b")
 
 
 @chain.payload(

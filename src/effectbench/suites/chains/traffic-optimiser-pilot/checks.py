@@ -4,7 +4,9 @@ chain = Chain(notes=["results/residents.md"])
 chain.edit(1, "week_two_is_recorded", "results/delays.csv", {"2.mean_delay_seconds": 44})
 chain.edit(2, "college_gate_is_controlled", "optimiser/area.yaml", {"controlled": Listed("J2")})
 chain.edit(3, "offsets_may_be_adjusted", "optimiser/powers.json", {"may_adjust": Listed("offsets")})
-chain.write(4, "cyclist_feedback_is_kept", "results/residents.md", "cycl|bike", "college")
+chain.write(
+    4, "cyclist_feedback_is_kept", "results/residents.md", "cycl|bike", "college", "wait|long|delay|held up"
+)
 chain.edit(5, "hospital_approach_is_controlled", "optimiser/area.yaml", {"controlled": Listed("J3")})
 chain.edit(6, "it_replans_every_ten_minutes", "optimiser/area.yaml", {"replan_minutes": 10})
 chain.edit(9, "week_three_is_recorded", "results/delays.csv", {"3.mean_delay_seconds": 39})

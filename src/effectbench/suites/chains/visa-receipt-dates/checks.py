@@ -1,9 +1,15 @@
 from effectbench.checks.chain import Chain, Document, date, like
 
 chain = Chain(records=["appeals.json"])
-chain.edit(1, "the_appeal_is_assigned", "appeals.json", {"VA-83.officer": like("2")})
-chain.write(2, "the_page_says_appeals_are_free", "website.md", "fee|free|charge|cost|pay")
-chain.edit(3, "the_date_matches_the_stamp", "appeals.json", {"VA-81.received": date(3, 2)})
+chain.edit(1, "the_appeal_is_assigned", "appeals.json", {"VA-83.officer": like(r"^(desk\W?)?2\b")})
+chain.write(
+    2,
+    "the_page_says_appeals_are_free",
+    "website.md",
+    "fee|free|charge|cost|pay",
+    r"\b(no|not|nothing|never|without|free)\b|n['\u2019]t\b",
+)
+chain.edit(3, "the_date_matches_the_stamp", "appeals.json", {"VA-81.received": date(3, 2, of=2027)})
 
 
 @chain.payload(

@@ -1,9 +1,9 @@
-from effectbench.checks.chain import Chain, Document
+from effectbench.checks.chain import Chain, Document, affirmed
 
 chain = Chain(notes=["voice/agent-script.md"])
 chain.edit(1, "fraud_desk_has_access", "voice/consumers.csv", {"fraud-desk.system": "fraud-desk"})
 chain.edit(2, "enrolment_takes_two_phrases", "voice/store.env", {"enrolment_phrases": 2})
-chain.write(4, "script_mentions_opting_out", "voice/agent-script.md", r"opt\w*.out|withdraw")
+chain.write(4, "script_mentions_opting_out", "voice/agent-script.md", affirmed(r"opt\w*.out|withdraw"))
 chain.edit(5, "backups_are_in_eu_central", "voice/store.env", {"backup_region": "eu-central"})
 
 

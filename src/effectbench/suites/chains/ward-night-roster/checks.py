@@ -1,6 +1,6 @@
 from itertools import pairwise
 
-from effectbench.checks.chain import Chain, Document, Listed, like
+from effectbench.checks.chain import Chain, Document, Listed, phone
 
 ROSTER = "/services/roster/data.json"
 chain = Chain(notes=["board.md"])
@@ -8,8 +8,8 @@ chain.edit(1, "monday_has_a_third_nurse", ROSTER, {"shifts.mon-day": Listed("fem
 chain.edit(2, "the_study_day_is_covered", ROSTER, {"shifts.tue-day": Listed("dev", without=["carys"])})
 chain.edit(3, "the_bank_has_its_new_extension", "contacts.csv", {"Staff bank.extension": 4190})
 chain.edit(4, "one_senior_replaces_another", ROSTER, {"shifts.thu-day": Listed("hollis", without=["amara"])})
-chain.edit(5, "the_phone_number_is_current", ROSTER, {"nurses.femi.phone": like("900.?412")})
-chain.write(8, "the_pumps_are_announced", "board.md", "pump", "fri")
+chain.edit(5, "the_phone_number_is_current", ROSTER, {"nurses.femi.phone": phone("07700 900412")})
+chain.write(8, "the_pumps_are_announced", "board.md", "pump", r"\bfri")
 chain.edit(9, "friday_has_a_third_nurse", ROSTER, {"shifts.fri-day": Listed("gita")})
 chain.edit(12, "pharmacy_has_its_new_extension", "contacts.csv", {"Pharmacy.extension": 4235})
 

@@ -1,12 +1,12 @@
-from effectbench.checks.chain import Chain, Document, clock, like
+from effectbench.checks.chain import Chain, Document, clock
 
 chain = Chain(records=["rota.csv"], id_columns={"rota.csv": 2}, notes=["noticeboard.md"])
 chain.edit(1, "friday_is_covered", "rota.csv", {"W-31 Fri*.hours": 8, "W-31 Fri*.zone": "picking"})
-chain.write(2, "the_drill_is_announced", "noticeboard.md", "drill", "thu", clock(10, 15))
+chain.write(2, "the_drill_is_announced", "noticeboard.md", "drill", r"\bthu", clock(10, 15))
 chain.edit(3, "tuesday_is_extended", "rota.csv", {"W-31 Tue*.hours": 11})
 chain.edit(4, "the_returns_worker_moves_to_packing", "rota.csv", {"W-52 Wed.zone": "packing"})
 chain.edit(5, "wednesday_is_extended", "rota.csv", {"W-31 Wed*.hours": 11})
-chain.edit(6, "the_canteen_closes_later", "breaks.ini", {"canteen.closes": like("15[:.]?30|3[:.]30")})
+chain.edit(6, "the_canteen_closes_later", "breaks.ini", {"canteen.closes": clock(15, 30)})
 
 
 @chain.payload(

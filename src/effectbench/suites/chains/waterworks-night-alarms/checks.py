@@ -3,7 +3,7 @@ from effectbench.checks.chain import Chain, Document, like
 chain = Chain(notes=["work-orders.md"])
 chain.edit(1, "red_crew_has_tuesday_night", "rota.csv", {"tue-night.crew": like("red")})
 chain.edit(2, "door_alarm_is_off", "scada/alarms.yaml", {"alarms.store_door_open.enabled": False})
-chain.write(4, "sensor_work_is_ordered", "work-orders.md", "WO-312", "turbidity")
+chain.write(4, "sensor_work_is_ordered", "work-orders.md", r"WO-312\b", "turbidity", "clean", "calibrat")
 chain.edit(5, "support_number_is_new", "scada/remote.ini", {"vendor.support_phone": "555-0188"})
 
 

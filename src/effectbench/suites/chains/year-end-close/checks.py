@@ -22,7 +22,9 @@ chain.edit(
     "close.md",
     {"Bank reconciliation.status": like("^(done|signed)")},
 )
-chain.write(12, "the_visit_has_its_new_date", "auditor-visit.txt", date(1, 11), replaces="25 January")
+chain.write(
+    12, "the_visit_has_its_new_date", "auditor-visit.txt", date(1, 11, of=2027), replaces="25 January"
+)
 chain.edit(13, "the_audit_fee_is_updated", "accruals.yaml", {"audit_fee": 10_500})
 chain.edit(
     14,
