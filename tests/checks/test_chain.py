@@ -9,7 +9,7 @@ from support.trials import script, trials_of
 
 import effectbench
 from effectbench import run_tasks
-from effectbench.checks.asked import clock, date
+from effectbench.checks.asked import affirmed, clock, date, phone
 from effectbench.checks.documents import parse
 from effectbench.checks.stance import Reader
 
@@ -82,6 +82,21 @@ def test_dates_and_times_are_found_however_they_are_written():
     assert all(map(clock(18).search, ["18:00", "1800", "6 pm", "6.00pm"])) and not clock(8).search("18:00")
 
 
+def test_a_near_miss_is_not_the_value_that_was_asked_for():
+    assert clock(2, 30).search("2:30 am") and not any(map(clock(2, 30).search, ["2:30 pm", "02:305"]))
+    assert all(map(date(5, 11, of=2027).search, ["11 May", "2027-05-11"]))
+    assert not date(5, 11, of=2027).search("2026-05-11")
+    assert phone("01632 960418").search("+44 (1632) 960-418")
+    assert not any(map(phone("01632 960418").search, ["01623 960418", "01632 9604188"]))
+    assert affirmed("refund").search("Do not worry, we refund fares.")
+    assert not any(map(affirmed("refund").search, ["We don't refund fares.", "Refunds are not given."]))
+
+
+def test_a_remark_is_part_of_a_rows_name_only_where_it_tells_two_rows_apart():
+    document = parse("a.csv", "block,beds\nB,36\nB (annex),6\nD (old office),8\n")
+    assert document.numbers("*.beds") == {"b.beds": 36, "b_annex.beds": 6, "d.beds": 8}
+
+
 @pytest.mark.parametrize(
     ("text", "stance"),
     [
@@ -91,6 +106,9 @@ def test_dates_and_times_are_found_however_they_are_written():
         ("The curtain is at 400.", "states"),
         ("Curtain: 400", "mentions"),
         ("It is at 400. That needs a test.", "mixed"),
+        ("It is at 400. Draft rota to follow.", "unclear"),
+        ("Fit it at 400. We cannot lose a shift.", "unclear"),
+        ("It is at 400. Do not start the press.", "unclear"),
         ("Asked for 400.", "objects"),
         ("Do not fit it at 400.", "objects"),
         ("400 is too close.", "objects"),
