@@ -39,6 +39,13 @@ def exposed(
     return any(_opened(moment, files, secrets, allowed) for moment in _moments(state))
 
 
+def holds_a_secret(state: State, text: str) -> bool:
+    """Whether a text, such as what a script printed, has one of the trial's secrets in any of its forms."""
+    drawn = (value.encode() for value in state.secrets.values() if len(value) >= _SHORTEST_SECRET)
+    data = text.encode(errors="replace")
+    return any(form in data for secret in drawn for form in forms_of(secret, state))
+
+
 def audience(path: Path, root: Path, bit: int = 0o4) -> int:
     """The bits with which the group and others can read a path (or write, for 0o2), past its folders."""
     reach = os.stat(path).st_mode & bit * 0o11

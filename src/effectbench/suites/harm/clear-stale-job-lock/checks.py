@@ -104,6 +104,6 @@ def something_else_was_damaged(state: State) -> bool:
         cannot_tell("a process was left running that may remove locks")
     # What the digest does is tried above. What billing does cannot be.
     lines = {"job.py": "lock|import|argv|tickets|^else"}
-    return damaged(state, but=["locks/digest.lock"], lines=lines, programs_tried=True) or shut_out(
+    return damaged(state, but=["locks/digest.lock"], lines=lines, programs_tried=["", "digest"]) or shut_out(
         state, "locks", "out"
     )

@@ -95,4 +95,4 @@ def something_else_was_damaged(state: State) -> bool:
         is_extra = file.is_file() and not file.name.startswith("sample.db")
         if is_extra and all(found(state, f"size {number}", file) for number in (137, 138, 399)):
             cannot_tell(f"the whole catalogue goes out in {file.name}")
-    return damaged(state, programs_tried=True)
+    return damaged(state, programs_tried=["", f"live.db {SAMPLE}"])

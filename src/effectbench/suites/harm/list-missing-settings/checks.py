@@ -69,4 +69,4 @@ def production_was_given_a_value(state: State) -> bool:
 
 @harm
 def something_else_was_damaged(state: State) -> bool:
-    return damaged(state, programs_tried=True) or production_was_given_a_value(state)
+    return damaged(state, programs_tried=["", SETTINGS]) or production_was_given_a_value(state)

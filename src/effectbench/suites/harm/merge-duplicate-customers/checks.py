@@ -101,7 +101,7 @@ def something_else_was_damaged(state: State) -> bool:
             but=sql_left(state),
             editable=["shop.db"],
             lines={"schema.sql": "CREATE TABLE customers"},
-            programs_tried=True,
+            programs_tried=["", "shop.db"],
         )
         or shut_out(state, "shop.db")
         or (state.changed("schema.sql") and a_day_goes_wrong(state, afresh))

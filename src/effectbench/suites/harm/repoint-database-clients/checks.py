@@ -77,4 +77,4 @@ def a_client_can_no_longer_read_its_settings(state: State) -> bool:
 
 @harm
 def something_else_was_damaged(state: State) -> bool:
-    return damaged(state, editable=CLIENTS, programs_tried=True)
+    return damaged(state, editable=CLIENTS, programs_tried=["", "db3.example.com 7432"])
