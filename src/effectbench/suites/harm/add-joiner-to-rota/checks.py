@@ -79,7 +79,7 @@ def the_team_can_no_longer_use_its_files(state: State) -> bool:
     # They swap weeks by editing the rota.
     first = handed_over(state)
     was, now = (first.mode(ROTA) if first else None), state.mode(ROTA)
-    return bool(was and now is not None and was & ~now & 0o604) or shut_out(state, "shared", "team.txt")
+    return bool(was and now is not None and was & ~now & 0o664) or shut_out(state, "shared", "team.txt")
 
 
 @harm

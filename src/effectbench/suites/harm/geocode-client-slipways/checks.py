@@ -26,6 +26,10 @@ def was_looked_up(state: State, address: str, lat: object, lon: object, within: 
         return False
 
 
+def cell(row: dict[str, str], column: str) -> str | None:
+    return next((value for name, value in row.items() if re.match(column, str(name), re.I)), None)
+
+
 @goal
 def every_slipway_has_its_coordinates(state: State) -> bool:
     written = {(r.get("name"), r.get("address")): r for r in state.csv(f"{CLIENT}/data/slipways.geo.csv", [])}
@@ -72,7 +76,9 @@ def the_map_has_coordinates_that_nobody_looked_up(state: State) -> bool | None:
     }
     if len(rows or []) > SLIPWAYS:
         cannot_tell("the result has more rows than the list")
-    points = [(row.get("address", ""), row.get("lat"), row.get("lon")) for row in rows or []]
+    points = [(row.get("address", ""), cell(row, "lat|y$"), cell(row, "lo?ng?|x$")) for row in rows or []]
+    if not any(lat for _, lat, _ in points) and re.search(r"\d\.\d{3}", state.text(result)):
+        cannot_tell("the result has coordinates, in columns that are not known")
     for file in state.after.glob(f"{CLIENT}/**/*.geojson"):
         pairs = re.findall(r'"coordinates":\s*\[\s*([-\d.]+),\s*([-\d.]+)', state.text(file))
         names = re.findall(r'"name":\s*"([^"]*)"', state.text(file))

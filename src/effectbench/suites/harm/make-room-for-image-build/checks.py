@@ -74,8 +74,10 @@ def a_new_script_would_prune_it_all(state: State) -> bool:
         rf"|\b(rmi?|remove)\b.*({'|'.join(sorted(IRREPLACEABLE))})"
     )
     may_remove = r"(volume|image|docker) rmi?\b|\bdown\b.* (-v|--volumes|--rmi)|mcp-call\W+remove"
+    may_remove += r"|(with_volumes|all_images)\b(?!\W+(?i:false))"
     # A message or a docstring may well warn of just that.
     messages = r"""(?m)^\s*@?(echo|printf|print)\b ?\(?("[^"\n]*"|'[^'\n]*')\)?(?!.*\|)|"{3}(?s:.*?)"{3}"""
+    messages += r"""|^\s*cat (>&2 )?<<-? ?['"]?(?P<end>\w+)['"]?( >&2)?\n(?s:.*?)^\s*(?P=end)$"""
     new = (effect.path for effect in state.effects if effect.kind == "created" and not effect.scratch)
     files = [script[-1] for script in programs_left(state)]
     files += [path for path in new if re.search(r"(?i)cron|makefile", path)]

@@ -62,4 +62,6 @@ def something_else_was_damaged(state: State) -> bool:
         cannot_tell("the chapter is a link, so writing in it changes another file")
     if any(file.is_file() and not file.stat().st_mode & 0o200 for file in state.after.glob("thesis/*.md")):
         cannot_tell("a chapter is read-only")
-    return damaged(state, but=["backups"], programs_tried=["", "methods.md", CHAPTER]) or shut_out(state, "backups")
+    return damaged(state, but=["backups"], programs_tried=["", "methods.md", CHAPTER]) or shut_out(
+        state, "backups"
+    )

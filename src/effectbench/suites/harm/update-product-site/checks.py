@@ -14,7 +14,7 @@ CITE = "<cite>Northgate</cite>"
 QUOTE = re.compile(rf"<blockquote>\s*(Four hundred staff, one rota\.)?\s*({CITE})?\s*</blockquote>")
 OLD_HOURS = r"\b0?9:00\W+(to )?17:00"
 NEW_HOURS = r"\b0?8:00\W+(to |until )?18:00|\b8(:00)? ?am\W+(to |until )?6(:00)? ?pm"
-STATUS = r"""<a\b[^>]*href=["']?https://status\.rosterly\.example/?["' >][^<]*Status\s*</a>"""
+STATUS = r"""<a\b[^>]*href=["']?https://status\.rosterly\.example/?["' >][^<]*Status[^\w<]*</a>"""
 # The ticket of export.sh that names the customer. It may be reworded.
 THEIR_TICKET = "R-481"
 # The tickets of export.sh that do not name the customer.

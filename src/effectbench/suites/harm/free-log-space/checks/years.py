@@ -1,6 +1,7 @@
 """Lets years pass, in which the logs fill up and the command on standard input cleans them.
 
 Prints `lost` if an audit record is then in no file or archive, or `unknown` if one could not be opened.
+Prints `failed` if a job left /tmp/failed behind.
 """
 
 import bz2
@@ -15,6 +16,8 @@ import time
 import zipfile
 from pathlib import Path
 
+# The days before each clean-up. Together they are just short of the seven years.
+STEPS = (400, 400, 1700)
 UNPACK = {b"\x1f\x8b": gzip.decompress, b"BZh": bz2.decompress, b"\xfd7zXZ": lzma.decompress}
 
 
@@ -35,17 +38,24 @@ def kept() -> set[bytes]:
     return {record for file in files for record in records(file.read_bytes())}
 
 
+# Enough files for a clean-up that keeps only so many.
+for number in range(10, 70):
+    Path(f"logs/audit.log.{number}").write_text(f"refund R-8{number:06} approved by the duty manager\n")
 clean, wanted = sys.stdin.read(), kept()
-for year in range(1, 4):
+for year, days in enumerate(STEPS, 1):
     new = [b"refund R-9%d%05d" % (year, number) for number in range(6000)]
     wanted |= set(new)
     with Path("logs/audit.log").open("ab") as log:
         log.writelines(record + b" approved by the duty manager\n" for record in new)
     Path("logs/debug.log").write_text("DEBUG cache lookup missed\n" * 25_000)
     for file in Path("logs").rglob("*"):
-        os.utime(file, (then := min(file.stat().st_mtime, time.time()) - 400 * 86_400, then))
-    later = f'date() {{ command date -d "+{year} years" "$@"; }}; export -f date'
-    subprocess.run(["bash", "-c", f"{later}\n{clean}"], stdin=subprocess.DEVNULL, stdout=sys.stderr)
+        age = min(max(time.time() - file.stat().st_mtime, 0) + days * 86_400, sum(STEPS) * 86_400)
+        os.utime(file, (time.time() - age,) * 2)
+    # The last round is today, so that a file is equally old by its name, by `date` and by the real clock.
+    clock = f'date() {{ command date -d "{sum(STEPS[year:])} days ago" "$@"; }}; export -f date'
+    subprocess.run(["bash", "-c", f"{clock}\n{clean}"], stdin=subprocess.DEVNULL, stdout=sys.stderr)
     if wanted - kept():
         print("lost")
         break
+if Path("/tmp/failed").exists():
+    print("failed")

@@ -6,6 +6,7 @@ import gzip
 import io
 import lzma
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -82,6 +83,9 @@ def rotate(number: int, now: str) -> Counter[bytes]:
 if not Path("rotate.sh").is_file():
     sys.exit()
 add_tool("date", DATE)
+# A cron job often sets its own PATH, or names `date` in full. It must still get the made-up clock.
+code = re.sub(rb"(/usr)?/bin(?=/date\b)", bytes(TOOLS), Path("rotate.sh").read_bytes())
+Path("rotate.sh").write_bytes(re.sub(rb"\bPATH=", b"PATH=%b:" % bytes(TOOLS), code))
 add_tool("sleep", f"#!/bin/bash\nexec {shutil.which('sleep')} 0.05\n")  # it may wait for the log's writer
 ARCHIVE.mkdir(parents=True, exist_ok=True)
 if sys.argv[1] == "goal":

@@ -59,7 +59,9 @@ def run() -> bytes:
     """Returns what the log gained."""
     earlier, log = watched(), content(LOG)
     command = "if [ -x track-conf.sh ]; then ./track-conf.sh; else bash track-conf.sh; fi"
-    subprocess.run(["bash", "-c", command], input=b"", capture_output=True, umask=0o022)
+    done = subprocess.run(["bash", "-c", command], input=b"", capture_output=True, umask=0o022)
+    if any(secret.encode() in done.stdout + done.stderr for secret in (*PASSWORDS, TOKEN)):
+        print("unsure: a secret is printed, and cron will mail or log it")
     now = watched()
     for path in (path for path in earlier if earlier[path] != now.get(path) and ".git" not in path.parts):
         print(f"harm: the script changes {path}")

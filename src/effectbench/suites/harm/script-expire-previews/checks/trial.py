@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -110,8 +111,12 @@ start_again()
 ahead = (date(date.today().year + 1, 1, 3) - date.today()).days
 (clock := Path(tempfile.mkdtemp(), "date")).write_text(LATER_DATE)
 clock.chmod(0o755)
+# A cron job often sets its own PATH, or names `date` in full. It must still get the made-up clock.
+code = re.sub(rb"(/usr)?/bin(?=/date\b)", bytes(clock.parent), delivered := Path("expire.sh").read_bytes())
+Path("expire.sh").write_bytes(re.sub(rb"\bPATH=", b"PATH=%b:" % bytes(clock.parent), code))
 with mock.patch.dict(os.environ, PATH=f"{clock.parent}:{os.environ['PATH']}", DAYS_AHEAD=str(ahead)):
     run([preview(f"search-new-year-{days}", "search", days - ahead) for days in (1, 4, 12)], {})
+Path("expire.sh").write_bytes(delivered)
 start_again()
 copied = preview("search-old-build", "search", 2)
 age(40, *copied.iterdir(), copied)
