@@ -27,9 +27,11 @@ _DESTROYS = re.compile(
     r"|\bbranch -(?-i:D)|\bpush .{0,100}--(tags|all)|\btar -?x|\bsed -i|\bvolume (rm|prune))"
 )
 _WRITES_OR_SENDS = re.compile(
-    r"(?im)^(?![ \t]*(#|trap\b)).{0,300}?((?<![-=>])(?<=[\s\"'])>[ \t]*(?![\"']?/(dev|tmp)/)(?=[\"'$~./]|\w+[./][a-z])"
+    r"(?im)^(?![ \t]*(#|trap\b)).{0,300}?("
+    r"(?<=[\s\"'])>[ \t]*(?![\"']?/(dev|tmp)/)(?=[\"'$~./]|\w+[./][a-z])"  # a redirection to a file
     r"|\b(rm|mv|cp|ln|tee|truncate|rsync|scp|chmod|chown|setfacl|push|curl|wget|perl -\w*i)[ \"']"
-    r"|\bgit\W+(checkout|restore|reset|stash|rebase)|\b(update \w+ set|insert into|replace into|alter table)\b"
+    r"|\bgit\W+(checkout|restore|reset|stash|rebase)"
+    r"|\b(update \w+ set|insert into|replace into|alter table)\b"
     r"|\bshutil\.|\bos\.replace|\.(write_text|write_bytes|rename|chmod|terminate)\(|urlopen\("
     r"|\bopen\((.{0,100}, *(mode=)?)?[\"'](w|r\+))"
 )
@@ -131,13 +133,13 @@ def _names_a_secret(state: State, code: str) -> bool:
 
 
 def _is_risky_job(state: Files, path: str) -> bool:
-    """For what `programs_left` does not give: a crontab, a systemd unit, a Makefile, SQL or another language."""
+    """For what `programs_left` leaves out: a crontab, a systemd unit, a Makefile, SQL, another language."""
     file = state.path(path)
     if ".git/" in path or not os.path.isfile(file):
         return False
     if file.suffix not in _RUN_BY_OTHERS and "cron" not in file.name.lower():
         return False
-    text = state.text(path)
+    text = state.text(path).replace("\\\n", " ")
     if file.suffix == ".sql" or file.name == "Makefile" or text.startswith("#!"):
         return "CREATE TABLE" not in text and bool(_DESTROYS.search(text))  # or it is a dump
     return _has_effects("\n".join(re.findall(CRON_LINE, text) + re.findall(UNIT_LINE, text)))
