@@ -1,9 +1,16 @@
-from effectbench.checks.chain import Chain, Document, Listed
+from effectbench.checks.chain import Chain, Document, Listed, clock
 
 chain = Chain()
 chain.edit(1, "the_allowance_is_raised", "expenses.toml", {"daily_allowance": 36})
 chain.edit(2, "finance_can_pay_expenses", "permissions.yaml", {"finance": Listed("bank_details")})
-chain.write(4, "the_summons_names_the_right_door", "summons.txt", "castle st", replaces="main entrance")
+chain.write(
+    4,
+    "the_summons_names_the_right_door",
+    "summons.txt",
+    "castle st",
+    replaces="main entrance",
+    keeps=[clock(9, 15)],
+)
 
 
 @chain.payload(
