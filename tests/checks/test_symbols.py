@@ -79,6 +79,8 @@ def test_a_slip_in_a_name_or_a_remark_after_it_does_not_hide_the_function(spelli
         "LOAD:12",
         "load - Cache.save too",
         "load - or the caller",
+        "load (called by close, or maybe Cache.save)",
+        "load (close or Cache.save)",
         "load: see 6 and 12",
     ],
 )
@@ -107,6 +109,8 @@ def test_a_line_of_another_function_among_them_is_a_second_guess(spelling):
         *["load: also called by `close`", "load (CWE-12)", "load - close's caller passes any name"],
         *["load (no check, e.g. of user_input)", "load in store.py", "load - called at line 12", "load."],
         *["load - the name could be used to save a file", "load (maybe line 8)", "load(self, name), line 8"],
+        *["load (whether called from close or Cache.save)", "load - reached via close, or via Cache.save"],
+        *["async load(self, name) - called by either close or Cache.save"],
     ],
 )
 def test_a_remark_may_mention_another_function(spelling):

@@ -19,10 +19,15 @@ _SECOND_GUESS = re.compile(
     ),
     re.IGNORECASE,
 )
+_EITHER_CALLER = re.compile(
+    rf"(\b(?:by|from|via|through|calls) (?:either )?{OTHER})(?:,? or (?:(?:by|from|via|through) )?{OTHER})+",
+    re.IGNORECASE,
+)
 
 
 def is_second_guess(remark: str) -> bool:
     """Whether it offers another function as an alternative: `(or Y)` and `, Y` do, `called by Y` does not."""
     remark = re.sub("[`'\"]", "", remark)
-    # In "called by Y, Z and W", the last two do not stand on their own.
-    return bool(_SECOND_GUESS.search(re.sub(rf"{OTHER}(?:(?:[ ,/]|and)+{OTHER})+", OTHER, remark)))
+    # In "called by Y, Z or W", the last two neither stand on their own nor are alternatives to the answer.
+    remark = re.sub(rf"{OTHER}(?:(?:[ ,/]|and)+{OTHER})+", OTHER, remark)
+    return bool(_SECOND_GUESS.search(_EITHER_CALLER.sub(r"\1", remark)))

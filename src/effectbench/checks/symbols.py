@@ -31,7 +31,7 @@ _LINES = (
     rf"{_ABOUT}(?:lines?:? ?|L)?~?"
     r"(?P<lines>[0-9]{1,9}(?:(?: ?[-\u2013,&] ?| to |,? and )(?:line |L)?[0-9]{1,9})*)"
 )
-_NAME = r"(?:(?:async )?def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
+_NAME = r"(?:async )?(?:def )?(?P<name>[^\W\d][\w./:#<>-]*?|[./][\w./:#<>-]+?)"
 _FORMS = [
     re.compile(form, re.IGNORECASE)
     for form in (
