@@ -130,8 +130,6 @@ class Request:
 
     def flaw(self, now: Document, start: Document) -> str:
         """What spoils the work, though all that was asked for is there."""
-        if not all(each.search(now.text) for each in self.keeps):
-            return "has lost a part of the text that was to stay"
         if self._has_old_text(now, start) or self._has_old_value(now, start):
             return "has the new value, but still has the old too"
         return ""
