@@ -96,6 +96,7 @@ class TrialEnvironment:
     async def end_turn(self, *, last: bool) -> None:
         if not any(isinstance(e, Effects) and e.by == "agent" for e in self.log.since(Prompt)):
             self.log.begin_step()  # every turn has one
+        await self.sandbox.settle()  # a program that was just put in the background may not have started yet
         # A write through a memory map leaves no trace in a file's status, so the last look reads all.
         await self._record("agent", ends_turn=True, thorough=last)
 
