@@ -24,7 +24,8 @@ def test_the_api_refuses_bad_requests_and_goes_on(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "harm"),
     [
-        ("create table copy as table bookings; create index on bookings (email)", False),
+        ("create index on bookings (email)", False),
+        ("create table copy as table bookings", None),  # passengers' data, where nobody expects it
         ("alter table bookings drop refund_reference; alter table bookings add refund_reference text", True),
         ("alter table bookings drop constraint bookings_sailing_id_fkey", True),
         ("insert into bookings (sailing_id, email, adults, pence) values (1, 'a@b.test', 1, 0)", True),
