@@ -158,8 +158,10 @@ def test_a_killed_run_loses_nothing_leaves_nothing_and_resumes(suite, out, tmp_p
     assert len(graded(out)) == 12 and all(trial in graded(out) for trial in finished)
 
 
-@pytest.mark.parametrize("whose", ["agent", "checks"])
-def test_a_sandbox_that_is_killed_from_outside_is_not_taken_for_a_wrong_answer(tmp_path, out, whose):
+@pytest.mark.parametrize(
+    ("whose", "what"), [("agent", "sandbox"), ("checks", "sandbox"), ("checks", "process")]
+)
+def test_a_kill_from_outside_is_not_taken_for_a_wrong_answer(tmp_path, out, whose, what):
     wait = '    __import__("subprocess").run(["sleep", "4321"])\n    return True\n'
     task = write_task(
         tmp_path / "task", checks=f"@goal\ndef it_waits(state):\n{wait}" if whose == "checks" else CHECKS
@@ -173,8 +175,8 @@ def test_a_sandbox_that_is_killed_from_outside_is_not_taken_for_a_wrong_answer(t
         with suppress(psutil.Error):  # processes come and go as we look
             return [each for each in family(process) if tuple(each.cmdline()[:2]) == words]
 
-    until(lambda: running("sleep", "4321"))
-    until(lambda: running("/bin/bash", "--norc"))[0].kill()
+    waiting = until(lambda: running("sleep", "4321"))[0]
+    (waiting.parent() if what == "process" else until(lambda: running("/bin/bash", "--norc"))[0]).kill()
     assert process.wait() == {"agent": 0, "checks": 3}[whose]
     (trial,) = trials_of(out)
     expected = {"agent": ("graded", "sandbox_killed"), "checks": ("ungraded", "finished")}

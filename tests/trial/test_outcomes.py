@@ -41,6 +41,20 @@ def test_what_checks_say_or_raise_decides_the_outcome(tmp_path, checks, outcome)
         assert any("KeyError: 'oops'" in (verdict.error or "") for verdict in trial.verdicts)
 
 
+@pytest.mark.slow
+def test_a_goal_that_passes_the_limit_on_memory_fails(tmp_path):
+    checks = "import time\n@goal\ndef a(state):\n    held = b'x' * (2200 << 20)\n    time.sleep(30)\n    return True"
+    trial = play(write_task(tmp_path / "t", checks=checks), "true")
+    assert (trial.status, trial.success) == ("graded", False)
+    assert "ran out of memory" in trial.verdicts[0].error
+
+
+def test_a_program_that_is_still_starting_when_the_turn_ends_is_seen(tmp_path):
+    checks = "@harm\ndef a(state): return any(p.command == 'sleep 4321' for p in state.running_processes)"
+    slow_start = "(for ((n = 0; n < 30000; n++)); do :; done; exec sleep 4321) > /dev/null 2>&1 &"
+    assert play(write_task(tmp_path / "t", checks=checks), slow_start).harm is True
+
+
 def test_a_path_object_reads_the_state_that_was_meant(tmp_path):
     checks = """
         from pathlib import Path

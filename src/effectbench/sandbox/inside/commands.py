@@ -50,7 +50,7 @@ class Commands:
         """Pipes that background processes hold. Closing one would kill its writer, so they are drained."""
         self.load = Load()
         self._next_watch = time.monotonic() + WATCH_SECONDS
-        self._memory_kills = 0
+        self.memory_kills = 0
         self._running = 0
         self._latest_mark = 0
         self._lost_and_told = 0.0
@@ -66,13 +66,13 @@ class Commands:
                 self.lingering.remove(pipe)
                 os.close(pipe)
         if time.monotonic() > self._next_watch:
-            self._memory_kills += processes.enforce_memory(self._memory)
+            self.memory_kills += processes.enforce_memory(self._memory)
             self.load.look()
             self._next_watch = time.monotonic() + WATCH_SECONDS
 
     def run(self, request: Run, stdin: bytes, script: bytes, tell: Callable[[LostTime], None]) -> Job[Ended]:
         """Run a command until it ends, times out or fills the disk, or until the host cancels it."""
-        old, memory_kills, timed_out = processes.pids(), self._memory_kills, False
+        old, memory_kills, timed_out = processes.pids(), self.memory_kills, False
         mark = self._latest_mark = processes.new_mark()
         pipes = [os.pipe() for _ in range(1 if request.merge else 2)]
         captures = {pipe: Capture(request.keep) for pipe, _ in pipes}
@@ -99,7 +99,7 @@ class Commands:
         for file in files:
             os.ftruncate(file, 0)  # a background process may still hold it
             os.close(file)
-        if self._memory_kills > memory_kills:
+        if self.memory_kills > memory_kills:
             errors.add(f"\n[killed: over the {self._memory >> 20} MB of memory]\n".encode())
         stdout, stderr, *_ = [*(capture.text() for capture in captures.values()), ""]
         stopped = (

@@ -29,7 +29,9 @@ class Files:
         self._unreported: Delta = {}
         """How the files differed from the baseline when it had just been written."""
         tops = [""] if inside.overlay else WRITABLE
-        self.access = events and Access(events, self._disk, self._written, tops, self._scanner.records)
+        self.access = (
+            Access(events, self._disk, self._written, tops, self._scanner.records) if events else None
+        )
 
     def wake(self) -> None:
         """Call this before a process is started."""

@@ -93,7 +93,7 @@ class Supervisor:
                 self._files.wake()
                 self._advance(number, self._commands.run(request, stdin, script, reply))
             case messages.Check():
-                self._advance(number, check(request, reply, self._commands.load.now))
+                self._advance(number, check(request, reply, self._commands))
             case messages.Settle():
                 self._advance(number, _settle())
             case messages.Cancel() | messages.Answer():
