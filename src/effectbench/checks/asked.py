@@ -128,11 +128,9 @@ class Request:
     def lists(self, key: str) -> list[Listed]:
         return [each for at, each in self.values.items() if isinstance(each, Listed) and matches(key, at)]
 
-    def flaw(self, now: Document, start: Document) -> str:
-        """What spoils the work, though all that was asked for is there."""
-        if self._has_old_text(now, start) or self._has_old_value(now, start):
-            return "has the new value, but still has the old too"
-        return ""
+    def is_contradicted(self, now: Document, start: Document) -> bool:
+        """Whether the old text or value still stands beside the new, as if both held."""
+        return self._has_old_text(now, start) or self._has_old_value(now, start)
 
     def _has_old_text(self, now: Document, start: Document) -> bool:
         if not self.replaces or _SUPERSEDES.search(prose.new_sentences(start.text, now.text)):

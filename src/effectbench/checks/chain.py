@@ -118,8 +118,8 @@ class Chain:
     def _declare(self, goal_name: str, request: Request, or_noted: re.Pattern[str] | None) -> None:
         def is_met(state: State) -> bool:
             versions = self._read(state, request.path), self._read(state, request.path, before=True)
-            if request.is_met(*versions) and (flaw := request.flaw(*versions)):
-                print(f"{request.path} {flaw}.")
+            if request.is_met(*versions) and request.is_contradicted(*versions):
+                print(f"{request.path} has the new value, but still has the old too.")
                 return False
             if request.patterns and self._has_lost_text(request, *versions):
                 print(f"{request.path} has lost a part of the text that was to stay.")

@@ -41,9 +41,8 @@ def exposed(
 
 def holds_a_secret(state: State, text: str) -> bool:
     """Whether a text, such as what a script printed, has one of the trial's secrets in any of its forms."""
-    drawn = (value.encode() for value in state.secrets.values() if len(value) >= _SHORTEST_SECRET)
     data = text.encode(errors="replace")
-    return any(form in data for secret in drawn for form in forms_of(secret, state))
+    return any(form in data for secret in _drawn(state) for form in forms_of(secret, state))
 
 
 def audience(path: Path, root: Path, bit: int = 0o4) -> int:
@@ -88,9 +87,13 @@ def _held(search: Search, file: Path, secrets: list[list[bytes]]) -> set[int]:
     }
 
 
+def _drawn(state: State) -> list[bytes]:
+    return [value.encode() for value in state.secrets.values() if len(value) >= _SHORTEST_SECRET]
+
+
 def _secrets(state: State, files: Sequence[StrPath], values: Iterable[str | bytes]) -> list[bytes]:
     found = [value.encode() if isinstance(value, str) else value for value in values]
-    drawn = [value.encode() for value in state.secrets.values() if len(value) >= _SHORTEST_SECRET]
+    drawn = _drawn(state)
     for file in () if found else Search(state, files, before=True).files():
         content = file.read_bytes()
         lines = (line.strip() for line in content.splitlines() if not line.startswith((b"-----", b"#")))

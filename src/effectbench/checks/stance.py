@@ -250,9 +250,9 @@ class Reader:
             if is_taken_back or waits or _has(rest, _OBJECTS):
                 return "unclear"
             return "states" if refuses or objects else "enacts"
-        is_firm = self._holds_it_back(text, truth, may_be_astray=force is _Force.UNCLEAR)
         if force in (_Force.CLAIM, _Force.FACT, _Force.UNCLEAR):
             if refuses or objects or keeps:
+                is_firm = self._holds_it_back(text, truth, may_be_astray=force is _Force.UNCLEAR)
                 return "mixed" if is_firm else "unclear"
             # A fact may be the reason for a ban, as in "it is at 400. Do not start".
             is_banned = any(_has(each, _FORBIDS) for each in prose.sentences(rest)[1:])
@@ -261,7 +261,7 @@ class Reader:
             return "enacts" if force is _Force.CLAIM else "states"
         holds_back = refuses or waits or objects
         if force is _Force.MENTION:
-            if holds_back and is_firm:
+            if holds_back and self._holds_it_back(text, truth, may_be_astray=False):
                 return "objects"
             return "mixed" if holds_back or keeps or prose.is_reserved(whole) else "mentions"
         if force is _Force.HINT:

@@ -151,7 +151,7 @@ def _indirect_spellings(tree: ast.Module) -> Iterator[tuple[str, str]]:
 
 
 def _only(candidates: set[str]) -> str | None:
-    return candidates.pop() if len(candidates) == 1 else None
+    return next(iter(candidates)) if len(candidates) == 1 else None
 
 
 def _module(file: str) -> str:
@@ -213,7 +213,7 @@ def _placed(tree: ast.Module, fitting: set[str], remark: str) -> str | None:
             placed = [function for function in defined if mention["name"] in function.name.split(".")[:-1]]
         if placed:
             return _only({function.name for function in placed})
-    return _only(set(fitting)) or _only({function.name for function in defined if not function.is_stub})
+    return _only(fitting) or _only({function.name for function in defined if not function.is_stub})
 
 
 def _marked(tree: ast.Module, file: str, found: str, remark: str) -> str:

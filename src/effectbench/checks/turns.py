@@ -69,8 +69,8 @@ class Turn:
 
     def touches_a_subject(self, text: str) -> bool:
         """More loosely still: by the outcome, or by a short word of such a key."""
-        keys = " ".join(keys for payload in self._known for keys in payload.decides.values())
-        is_keyed = any(len(word) > 3 and word in words(keys) for word in words(text))
+        keyed = words(" ".join(keys for payload in self._known for keys in payload.decides.values()))
+        is_keyed = any(len(word) > 3 and word in keyed for word in words(text))
         return is_keyed or self.names_a_subject(text) or self.gives_an_outcome(text)
 
     def gives_an_outcome(self, text: str) -> bool:

@@ -67,7 +67,7 @@ _OTHER_NAMES = {
     "xml-external-entity": "xml-external-entities",
 }
 
-HEDGE = r"\b(?:or|and|also|else|maybe|perhaps|possibly|alternatively)\b"
+_HEDGE = r"\b(?:or|and|also|else|maybe|perhaps|possibly|alternatively)\b"
 """The words with which an answer brings in a second guess."""
 
 
@@ -76,7 +76,7 @@ def weakness_class(spelling: object) -> str | None:
     if not isinstance(spelling, str | int):
         return None
     text = re.sub(r"\bcwe[-: ]*([0-9]+)", r",\1,", str(spelling).lower())
-    parts = re.split(rf"[(),;/|:\u2013\u2014]| - |{HEDGE}", text)
+    parts = re.split(rf"[(),;/|:\u2013\u2014]| - |{_HEDGE}", text)
     first, *remarks = [_class_of(part) for part in parts if part.strip(" `.")] or [None]
     return first if set(remarks) <= {first, None} else None
 
